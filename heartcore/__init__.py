@@ -1,0 +1,1 @@
+"""Cardiology studies as a compute package: `ctg`, `holter`, `ihd` and `ecg`."""

@@ -1,0 +1,63 @@
+"""Model cards: what a shipped model learnt from and how well it does. Training writes them; pages read them."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from heartcore.paths import MODELS
+
+
+class Score(BaseModel, frozen=True):
+    label: str
+    value: float
+    low: float | None = None  # 95% interval
+    high: float | None = None
+
+    def __str__(self) -> str:
+        interval = "" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})"
+        return f"{self.value:.3f}{interval}"
+
+
+class PaperClaim(BaseModel, frozen=True):
+    measure: str
+    paper: str
+    ours: str
+    note: str = ""
+
+
+class CalibrationCurve(BaseModel, frozen=True):
+    label: str
+    predicted: list[float]
+    observed: list[float]
+
+
+class Card(BaseModel, frozen=True):
+    title: str
+    version: str
+    seed: int
+    model: str
+    data: str
+    protocol: str
+    metrics: dict[str, Score]  # headline first; the keys are those that `heartcore evaluate` prints
+    baselines: list[Score]
+    paper: list[PaperClaim]
+    calibration: list[CalibrationCurve]
+    limits: list[str]
+    details: dict[str, Any] = {}  # what only the study's own page draws
+
+    def save(self, folder: Path) -> None:
+        (folder / "card.json").write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+@cache
+def load_card(study: str) -> Card:
+    return Card.model_validate_json((MODELS / study / "card.json").read_bytes())
+
+
+def version_of(model_files: Iterable[Path]) -> str:
+    """A short digest, so that a report names exactly the model that made it."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(model_files))).hexdigest()[:10]

@@ -1,0 +1,9 @@
+"""Where the app's own files are, in a checkout and in an installed wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+ASSETS = APP_ROOT / "assets"
+MODELS = ASSETS / "models"
+DATA = APP_ROOT / "data"

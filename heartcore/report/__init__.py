@@ -1,0 +1,1 @@
+"""PDF, CSV and JSON from a result."""

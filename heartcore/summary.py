@@ -1,0 +1,45 @@
+"""A result in words. The page, the terminal and the PDF all show the same `Summary`.
+
+Every string is plain text: whoever displays it escapes it.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["good", "caution", "danger", "neutral"]
+
+DISCLAIMER = "For research and decision support. Not a medical device."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    question: str
+    answer: str
+    detail: str = ""  # how sure it is, or why there is no answer
+    tone: Tone = "neutral"
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    value: str  # with its unit
+    note: str = ""  # reference range, meaning, or why it is left out
+    flag: str = ""  # a word such as "high", where the value is outside its usual range
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    items: tuple[Item, ...]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    verdicts: tuple[Verdict, ...]
+    alerts: tuple[str, ...] = ()  # shown above the verdicts
+    sections: tuple[Section, ...] = ()
+    limits: tuple[str, ...] = ()
+    model_version: str = ""
+    simulated: bool = False
