@@ -1,4 +1,4 @@
-"""The genetic algorithm: tournament selection, uniform crossover, mutation and elitism, on whole populations."""
+"""The genetic algorithm: tournaments, uniform crossover, mutation and elitism, on whole populations."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
