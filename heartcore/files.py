@@ -134,9 +134,7 @@ def _open_archive(source: str, content: bytes) -> list[Record | Failure]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_unpacked_size(source, archive, MAX_FILE_MB)
-            members = {
-                PurePosixPath(member.filename): member for member in archive.infolist() if not member.is_dir()
-            }
+            members = {PurePosixPath(member.filename): member for member in archive.infolist() if not member.is_dir()}
             contents = {
                 PurePosixPath(f"{source}/{name}"): archive.read(member)
                 for name, member in members.items()
@@ -151,10 +149,7 @@ def _open_archive(source: str, content: bytes) -> list[Record | Failure]:
 
 def _group_contents(contents: dict[PurePosixPath, bytes]) -> list[Record | Failure]:
     groups = _group(list(contents), lambda name: contents[name][:_MAX_HEADER_BYTES])
-    return [
-        Record(str(group[0]), tuple(InputFile(name.name, contents[name]) for name in group))
-        for group in groups
-    ]
+    return [Record(str(group[0]), tuple(InputFile(name.name, contents[name]) for name in group)) for group in groups]
 
 
 def _read(path: Path) -> InputFile:
@@ -177,19 +172,13 @@ def _with_companions(path: Path) -> list[Path]:
         return [path]
     # Names are compared as text: a data set's folder holds thousands of files.
     names = os.listdir(path.parent)  # noqa: PTH208
-    namesakes = [
-        path.parent / name for name in sorted(name for name in names if name.startswith(f"{path.stem}."))
-    ]
-    header = next(
-        (file for file in namesakes if file.stem == path.stem and file.suffix.lower() == ".hea"), None
-    )
+    namesakes = [path.parent / name for name in sorted(name for name in names if name.startswith(f"{path.stem}."))]
+    header = next((file for file in namesakes if file.stem == path.stem and file.suffix.lower() == ".hea"), None)
     if header is None:
         return [path]
     listed = [path.parent / name for name in sorted(_signal_files(_header_start(header)).intersection(names))]
     return next(
-        group
-        for group in _group(list(dict.fromkeys([path, *namesakes, *listed])), _header_start)
-        if path in group
+        group for group in _group(list(dict.fromkeys([path, *namesakes, *listed])), _header_start) if path in group
     )
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 Tone = Literal["good", "caution", "danger", "neutral"]
 
 DISCLAIMER = "For research and decision support. Not a medical device."
+SIMULATED = "Simulated example: this is not a real patient."
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@ import os
 import pytest
 
 from heartcore import datasets
+from heartcore.paths import APP_ROOT
+from tests.browser import chromium, chromium_path, new_page, serving
 
 
 def unavailable(reason):
@@ -20,3 +22,33 @@ def reference():
         return datasets.require(name)
 
     return folder
+
+
+@pytest.fixture(scope="session")
+def equations():
+    """The folder of published right answers for the guideline equations."""
+    folder = APP_ROOT.parent / "shared" / "equations"
+    if not folder.is_dir():
+        unavailable("the guideline equations' reference values are not in ../shared/equations")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not chromium_path():
+        unavailable("no Chromium on PATH or in HEARTCORE_CHROMIUM")
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serving() as (url, _):
+        yield url
+
+
+@pytest.fixture
+def page(browser, server):
+    """A Playwright page in a new session of the running app; see tests/browser.py for helpers."""
+    with new_page(browser, server) as opened:
+        yield opened

@@ -38,15 +38,11 @@ def folder(tmp_path):
 
 
 def test_a_header_gathers_its_companions():
-    assert [
-        names(record) for record in group_uploads([InputFile(*item) for item in FOLDER.items()])
-    ] == GROUPS
+    assert [names(record) for record in group_uploads([InputFile(*item) for item in FOLDER.items()])] == GROUPS
 
 
 def test_namesakes_in_two_folders_of_a_zip_stay_apart():
-    contents = {
-        f"{ward}/{name}": content + ward.encode() for ward in "xy" for name, content in FOLDER.items()
-    }
+    contents = {f"{ward}/{name}": content + ward.encode() for ward in "xy" for name, content in FOLDER.items()}
     records = group_uploads([zipped({**contents, "__MACOSX/x/._a.hea": b""})])
     assert [names(record) for record in records] == GROUPS * 2
     assert records[3].source == "all.zip/y/a.hea"

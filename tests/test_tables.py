@@ -146,9 +146,7 @@ def test_a_stray_cell_in_the_far_corner_is_refused_before_it_is_allocated():
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(
-    st.text('0123,.;\t "#-age\n\n\r', max_size=40) | st.binary(max_size=40), st.sampled_from([".csv", ".xls"])
-)
+@given(st.text('0123,.;\t "#-age\n\n\r', max_size=40) | st.binary(max_size=40), st.sampled_from([".csv", ".xls"]))
 def test_any_content_is_a_table_or_a_message(content, suffix):
     try:
         table = table_of(content, ["age"], f"table{suffix}")

@@ -43,9 +43,7 @@ def parse_numbers(cells: pd.Series, decimal_mark: str) -> tuple[np.ndarray, np.n
             ambiguous |= doubtful
     text = text.str.replace(",", ".", regex=False)
     values = (
-        text.where(text.str.fullmatch(_PLAIN) & ~ambiguous)
-        .astype("float64[pyarrow]")
-        .to_numpy(float, na_value=np.nan)
+        text.where(text.str.fullmatch(_PLAIN) & ~ambiguous).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
     )
     return np.where(np.isfinite(values), values, np.nan), ambiguous.to_numpy()
 

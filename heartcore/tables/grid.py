@@ -149,14 +149,10 @@ def _read_workbook(file: InputFile) -> list[Grid]:
     try:
         if file.content.startswith(b"PK"):
             _check_workbook_size(file)
-        workbook = python_calamine.CalamineWorkbook.from_filelike(
-            io.BytesIO(file.content), load_merged_cells=False
-        )
-        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        sheets = {name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names}
     except (python_calamine.CalamineError, *ZIP_ERRORS) as error:
-        raise HeartCoreError(
-            f"{file.name} is damaged, protected by a password, or not a workbook."
-        ) from error
+        raise HeartCoreError(f"{file.name} is damaged, protected by a password, or not a workbook.") from error
     grids = []
     for name, sheet in sheets.items():
         if sheet.end is not None:

@@ -48,9 +48,7 @@ def _choose_sheet(name: str, grids: list[Grid], known: set[str]) -> Grid:
     best = [grid for grid, count in zip(grids, matches, strict=True) if count == max(matches)]
     if len(best) > 1 and max(matches):
         sheets = ", ".join(grid.sheet for grid in best)
-        raise HeartCoreError(
-            f"{name} has data on several sheets ({sheets}). Save the one to read as its own file."
-        )
+        raise HeartCoreError(f"{name} has data on several sheets ({sheets}). Save the one to read as its own file.")
     return max(best, key=lambda grid: grid.cells.size)
 
 
@@ -120,10 +118,7 @@ def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]
             header_at -= 1
     below = header_at + 1
     has_units = (
-        below < len(top)
-        and not is_number[below].any()
-        and words[below] > 0
-        and _are_units(top.iloc[below][numeric])
+        below < len(top) and not is_number[below].any() and words[below] > 0 and _are_units(top.iloc[below][numeric])
     )
     return header_at, below + int(has_units)
 

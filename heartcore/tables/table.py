@@ -10,7 +10,6 @@ import pandas as pd
 from heartcore.errors import HeartCoreError
 from heartcore.tables.cells import is_missing, parse_numbers, parse_yes_no
 
-
 REPEAT_MARK = " · "  # between a repeated heading and its column number
 
 
@@ -40,9 +39,7 @@ class Table:
     units: dict[str, str]  # from a row of units under the header
     sheet: str
     decimal_mark: str
-    overflowing: np.ndarray = field(
-        repr=False
-    )  # rows with more cells than the header, so out of line with it
+    overflowing: np.ndarray = field(repr=False)  # rows with more cells than the header, so out of line with it
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -58,13 +55,9 @@ class Table:
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that is present, however it is spelt."""
         for name in names:
-            same = [
-                column for column in self.columns if simplify(column.split(REPEAT_MARK)[0]) == simplify(name)
-            ]
+            same = [column for column in self.columns if simplify(column.split(REPEAT_MARK)[0]) == simplify(name)]
             if any(not self.cells[column].equals(self.cells[same[0]]) for column in same[1:]):
-                raise HeartCoreError(
-                    f"{self.name} has {len(same)} different columns named {same[0]}. Keep one."
-                )
+                raise HeartCoreError(f"{self.name} has {len(same)} different columns named {same[0]}. Keep one.")
             if same:
                 return same[0]
         return None

@@ -1,0 +1,35 @@
+"""The shell: navigation, styles and footer around the pages. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from heartcore.paths import ASSETS
+from heartcore.ui import layout, privacy, warmup
+
+
+def main() -> None:
+    icon = str(ASSETS / "icon.svg")
+    st.set_page_config(page_icon=icon, layout="wide")
+    st.logo(icon, size="large")
+    st.html(ASSETS / "styles.css")
+    home = st.Page("pages/home.py", title="HeartCore", default=True)
+    page = st.navigation(
+        [
+            home,
+            st.Page("pages/ctg.py", title="CTG", icon=":material/pregnant_woman:"),
+            st.Page("pages/holter.py", title="Holter", icon=":material/schedule:"),
+            st.Page("pages/ihd.py", title="IHD", icon=":material/assignment:"),
+            st.Page("pages/ecg.py", title="ECG", icon=":material/ecg:"),
+            st.Page("pages/evidence.py", title="Evidence", icon=":material/fact_check:"),
+        ],
+        position="top",
+    )
+    with warmup.paused(page is not home), layout.errors_shown():
+        page.run()
+    layout.footer()
+    warmup.start()
+
+
+app = st.App(main, middleware=privacy.protect(), on_script_error=layout.show_failure)
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,39 @@
+"""What every benchmark shares: a result row, and timing."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    task: str
+    seconds: float
+    peer: str = ""
+    peer_seconds: float | None = None
+    target_speedup: float | None = None  # peer's time over ours, at least
+    target_seconds: float | None = None  # ours, at most
+
+    @property
+    def speedup(self) -> float | None:
+        return self.peer_seconds / self.seconds if self.peer_seconds else None
+
+    @property
+    def met(self) -> bool | None:
+        if self.target_speedup is None and self.target_seconds is None:
+            return None
+        fast_enough = self.target_seconds is None or self.seconds <= self.target_seconds
+        return fast_enough and (self.speedup or 0) >= (self.target_speedup or 0)
+
+
+def timed(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> float:
+    """Median wall-clock seconds, after one untimed run unless `warm` is false."""
+    if warm:
+        work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)

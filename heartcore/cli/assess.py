@@ -1,0 +1,44 @@
+"""`heartcore ctg`, `holter`, `ihd` and `ecg`: their options. `outputs` does the work."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, zips or folders.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line for each record or row.")]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write all results to one CSV file.")]
+Pdf = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Also write reports: to NAME.pdf, or one each into a folder.")
+]
+Label = Annotated[str, typer.Option(help="Patient label to print on a single report.")]
+
+
+def ctg(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+    """Fetal state for each row of a table of CTG measurements."""
+    _run("ctg", files, as_json, csv, pdf, label)
+
+
+def holter(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+    """HRV and heart-failure band of Holter or chest-strap recordings."""
+    _run("holter", files, as_json, csv, pdf, label)
+
+
+def ihd(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+    """Ten-year risk and IHD level for each row of a table of patients."""
+    _run("ihd", files, as_json, csv, pdf, label)
+
+
+def ecg(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+    """Measurements and findings of ECG recordings."""
+    _run("ecg", files, as_json, csv, pdf, label)
+
+
+def _run(
+    study: str, files: list[Path], as_json: bool, csv: Path | None, pdf: Path | None, label: str, **options: Any
+) -> None:
+    from heartcore.cli.outputs import Outputs, run
+
+    given = {name: value for name, value in options.items() if value is not None}
+    if not run(Outputs(study, as_json, csv, pdf, label), files, given):
+        raise typer.Exit(1)

@@ -1,0 +1,105 @@
+"""Run a study over files, and print or write its results."""
+
+import io
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from heartcore.batch import Outcome, assess_all
+from heartcore.cli.terminal import as_text, printable, progress_bar
+from heartcore.errors import HeartCoreError
+from heartcore.files import find_paths
+from heartcore.report.data import to_csv, to_json
+from heartcore.studies import load_study
+from heartcore.summary import DISCLAIMER
+
+# A worker process spends seconds on imports, which only this many files repay.
+_FILES_FOR_PROCESSES = {"holter": 8, "ecg": 100}
+
+
+@dataclass(frozen=True)
+class Rendered:
+    fields: dict[str, Any]
+    text: str
+    pdf: bytes
+
+
+@dataclass(frozen=True)
+class Outputs:
+    study: str
+    as_json: bool
+    csv: Path | None
+    pdf: Path | None
+    label: str
+
+    @property
+    def is_one_report(self) -> bool:
+        return self.pdf is not None and self.pdf.suffix.lower() == ".pdf"
+
+    def render(self, assessment: Any) -> Rendered:
+        study = load_study(self.study)
+        pdf = b""
+        if self.pdf:
+            from heartcore.report.pdf import to_pdf
+
+            pdf = to_pdf(self.study, assessment, self.label)
+        return Rendered(study.as_json(assessment), "" if self.as_json else as_text(study.summarise(assessment)), pdf)
+
+
+def run(outputs: Outputs, named: Sequence[Path], options: Mapping[str, Any]) -> bool:
+    """Whether every record or row gave a result."""
+    paths = find_paths(named)
+    if outputs.label and not outputs.is_one_report:
+        raise HeartCoreError("--label names one patient, so it needs --pdf NAME.pdf.")
+    for target in (outputs.csv, outputs.pdf if outputs.is_one_report else None):
+        if target and target.exists():
+            raise HeartCoreError(f"{target} already exists. Remove it, or choose another name.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows code page has no ≥
+    is_many = len(paths) >= _FILES_FOR_PROCESSES.get(outputs.study, sys.maxsize)
+    batches = assess_all(outputs.study, paths, outputs.render, options, "processes" if is_many else None)
+    rows: list[dict[str, Any]] = []
+    with progress_bar(f"{len(paths):,} files", wanted=len(paths) > 1) as show:
+        for done, outcomes in enumerate(batches, 1):
+            if outputs.is_one_report and max(len(paths), len(outcomes)) > 1:
+                raise HeartCoreError("There are several records or rows. Give --pdf a folder, for one report each.")
+            rows += [_put_out(outputs, outcome) for outcome in outcomes]
+            show(done / len(paths))
+    if outputs.csv:
+        _write(outputs.csv, to_csv(rows))
+    if not outputs.as_json:
+        print(DISCLAIMER)
+    return not any("error" in row for row in rows)
+
+
+def _put_out(outputs: Outputs, outcome: Outcome) -> dict[str, Any]:
+    row = {**outcome.origin, **({"error": outcome.error} if outcome.error else outcome.result.fields)}
+    if outputs.as_json:
+        print(to_json(row))
+    elif outcome.error:
+        print(printable(f"{outcome.name}: {outcome.error}"), file=sys.stderr)
+    else:
+        print(printable(f"== {outcome.name}\n{outcome.result.text}\n"))
+    if outputs.pdf and not outcome.error:
+        _write(outputs.pdf if outputs.is_one_report else _report_path(outputs.pdf, outcome), outcome.result.pdf)
+    return row
+
+
+def _report_path(folder: Path, outcome: Outcome) -> Path:
+    stem = re.sub(r"[^\w.-]", "_", Path(outcome.source).stem) + (f"-{outcome.patient}" if outcome.patient else "")
+    path, copy = folder / f"{stem}.pdf", 1
+    while path.exists():
+        copy += 1
+        path = folder / f"{stem} ({copy}).pdf"
+    return path
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise HeartCoreError(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,0 +1,54 @@
+"""Summaries and progress in a terminal."""
+
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from heartcore.summary import SIMULATED, Summary
+
+_WIDTH = 110
+
+
+def printable(text: str) -> str:
+    """Without control characters, by which a file's name or cells could steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def as_text(summary: Summary) -> str:
+    lines = [SIMULATED] if summary.simulated else []
+    lines += [_wrap(f"ATTENTION: {alert}") for alert in summary.alerts]
+    for verdict in summary.verdicts:
+        lines += ["", verdict.question, _wrap(verdict.answer, "  "), _wrap(verdict.detail, "  ")]
+    for section in summary.sections:
+        lines += ["", section.title]
+        label_width = max((len(item.label) for item in section.items), default=0)
+        for item in section.items:
+            flag = f" [{item.flag}]" if item.flag else ""
+            note = f"  ({item.note})" if item.note else ""
+            lines.append(f"  {item.label:{label_width}}  {item.value}{flag}{note}")
+        if section.note:
+            lines.append(_wrap(section.note, "  "))
+    if summary.limits:
+        lines += ["", "What this does not say", *(_wrap(limit, "  - ") for limit in summary.limits)]
+    return "\n".join(lines)
+
+
+def _wrap(text: str, lead: str = "") -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))
+
+
+@contextmanager
+def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the fraction done. The bar goes to standard error, and only to a terminal."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda fraction: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
+        task = progress.add_task(escape(title), total=1)
+        yield lambda fraction: progress.update(task, completed=fraction)

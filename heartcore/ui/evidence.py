@@ -1,0 +1,54 @@
+"""A model card on the page."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from heartcore import palette
+from heartcore.cards import CalibrationCurve, Card, Score
+from heartcore.ui.layout import chart
+from heartcore.ui.results import show_limits, show_table
+
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+
+
+def show_card(study: str, card: Card) -> None:
+    st.header(card.title, anchor=False)
+    descriptions = {"The model": card.model, "What it learnt from": card.data, "How it was tested": card.protocol}
+    for column, (title, text) in zip(st.columns(3, border=True), descriptions.items(), strict=True):
+        column.markdown(f"**{title}**")
+        column.text(text)
+    left, right = st.columns(2, gap="large")
+    with left:
+        _show_scores("Scores", list(card.metrics.values()))
+    with right:
+        if card.calibration:
+            chart(_calibration_figure(card.calibration), "calibration")
+        _show_scores("Baselines", card.baselines)
+    claims = [(claim.measure, claim.paper, claim.ours, claim.note) for claim in card.paper]
+    show_table(("Measure", "The paper", "Measured here", "Note"), claims, "The paper's claims")
+    show_limits(card.limits, "Whom and what it does not cover")
+    st.caption(f"Model {card.version}, seed {card.seed}. `heartcore evaluate {study}` recomputes the scores.")
+
+
+def _show_scores(title: str, scores: list[Score]) -> None:
+    rows = [
+        (score.label, f"{score.value:.3f}", "" if score.low is None else f"{score.low:.3f} to {score.high:.3f}")
+        for score in scores
+    ]
+    show_table(("Measure", "Value", "95% interval"), rows, title)
+
+
+def _calibration_figure(curves: list[CalibrationCurve]) -> go.Figure:
+    top = max(max(*curve.predicted, *curve.observed) for curve in curves)
+    diagonal = {"color": palette.GREY, "dash": "dot", "width": 1}
+    figure = go.Figure(go.Scatter(x=[0, top], y=[0, top], mode="lines", line=diagonal, name="Perfect"))
+    for number, curve in enumerate(curves):
+        marker = {"color": palette.SERIES[number % len(palette.SERIES)], "symbol": _SYMBOLS[number % len(_SYMBOLS)]}
+        figure.add_scatter(x=curve.predicted, y=curve.observed, mode="lines+markers", name=curve.label, marker=marker)
+    return figure.update_layout(
+        title="Calibration",
+        xaxis={"title": "What the model said", "tickformat": ".0%"},
+        yaxis={"title": "How often it was so", "tickformat": ".0%"},
+        height=360,
+        margin={"l": 0, "r": 0, "t": 32, "b": 0},
+    )

@@ -1,0 +1,84 @@
+"""The frame that every page shares: header, views, notices, charts and footer. All text is shown as plain text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from heartcore.errors import HeartCoreError
+from heartcore.summary import DISCLAIMER, Tone
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+EXPLORE = "Explore the method"
+
+
+def plain(text: str) -> str:
+    """Users' text, made safe for a Streamlit label or anything else that reads Markdown."""
+    # A code span is the only Markdown in which web and mail addresses do not become links.
+    return "`" + re.sub(r"\s+", " ", text).replace("`", "'") + "`"
+
+
+def header(title: str, lead: str, views: Sequence[str] = ()) -> str:
+    """Show the page's title, and return the view chosen beside it. Only that view should be computed."""
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.title(title, anchor=False, width="content")
+        view = (
+            st.segmented_control(
+                "View",
+                views,
+                default=views[0],
+                required=True,
+                key=f"view of {title}",
+                label_visibility="collapsed",
+                persist_state="session",
+            )
+            if views
+            else None
+        )
+    st.html(f'<p class="hc-lead">{escape(lead)}</p>')
+    return view or ""
+
+
+def notice(text: str, tone: Tone = "neutral", label: str = "") -> None:
+    role = "alert" if tone == "danger" else "status"
+    lead = f"<b>{escape(label)}</b> " if label else ""
+    st.html(f'<div class="hc-notice hc-{tone}" role="{role}">{lead}{escape(text)}</div>')
+
+
+def show_error(message: str) -> None:
+    notice(message, "danger", "No result.")
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show a HeartCoreError where it happened, and go on after the block."""
+    try:
+        yield
+    except HeartCoreError as error:
+        show_error(str(error))
+
+
+def show_failure(error: Exception) -> bool:
+    """Stands in for Streamlit's traceback."""
+    bug = "HeartCore hit a fault of its own. Your entries are kept; the server's log shows where it happened."
+    show_error(str(error) if isinstance(error, HeartCoreError) else bug)
+    return True
+
+
+def chart(figure: "go.Figure", key: str, **options: Any) -> Any:
+    """A Plotly figure with only the tools that work offline. `options` go to `st.plotly_chart`."""
+    config = {
+        "displaylogo": False,
+        "modeBarButtonsToRemove": ["lasso2d", "autoScale2d", "sendDataToCloud", "sendChartToCloud"],
+        **options.pop("config", {}),
+    }
+    return st.plotly_chart(figure, key=key, config=config, **options)
+
+
+def footer() -> None:
+    st.html(f'<div class="hc-footer">{DISCLAIMER} What you enter is held in memory only, and never stored.</div>')

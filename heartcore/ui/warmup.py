@@ -1,0 +1,53 @@
+"""Imports the slow libraries in the background, once the first page is on screen."""
+
+import gc
+import importlib
+import threading
+import time
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+
+_MODULES = (
+    "pandas",
+    "heartcore.cards",
+    "heartcore.tables",
+    "scipy.linalg",
+    "scipy.stats",
+    "scipy.signal",
+    "sklearn.base",
+    "heartcore.ctg",
+    "heartcore.ihd",
+    "heartcore.holter",
+    "heartcore.ecg",
+    "wfdb",
+    "onnxruntime",
+    "neurokit2",
+)
+_PAINT_S = 0.5  # importing holds the interpreter, which would delay the page that is still being sent
+
+# Two threads importing one package can each see it half loaded, so pages and the warm-up take turns.
+_turn = threading.Lock()
+_finished = threading.Event()
+
+
+def paused(page_imports_libraries: bool) -> AbstractContextManager[object]:
+    return _turn if page_imports_libraries and not _finished.is_set() else nullcontext()
+
+
+@cache
+def start() -> None:
+    threading.Thread(target=_import_all, name="warm-up", daemon=True).start()
+
+
+def _import_all() -> None:
+    time.sleep(_PAINT_S)
+    try:
+        for module in _MODULES:
+            with _turn:
+                importlib.import_module(module)
+            time.sleep(0.01)  # lets a waiting page take its turn
+        # Streamlit collects garbage after every run; walking the libraries' objects would take 0.1 s each time.
+        gc.collect()
+        gc.freeze()
+    finally:
+        _finished.set()
