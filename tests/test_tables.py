@@ -53,7 +53,7 @@ SPELLINGS = {
     "headings respelt": CLEAN.replace("age", " AGE ").replace("smoker", "Smoker?"),
     "other words for yes": CLEAN.replace("yes", "TRUE", 1).replace("yes", "Y").replace("no", "0"),
     "quoted decimal commas": CLEAN.replace("5.2", '"5,2"').replace("6.25", '"6,25"'),
-    "units row": CLEAN.replace("smoker\n", "smoker\n,years,mmol/L,\n"),
+    "units row": CLEAN.replace("smoker\n", "smoker\n,years,-,\n"),
     "comment": "# exported on Monday\n" + CLEAN + "# end\n",
     "na": CLEAN.replace("47,,", "47,N/A,"),
 }
@@ -112,6 +112,7 @@ def test_numbers_as_people_write_them(text, expected):
         ("age,weight\n1e999,80\n", "Row 2, column age"),
         ('age,weight\n"1,234",80.5\n', "could be a decimal or a thousand"),
         ("age,weight\n54,80\n61,75,5\n", "Row 3 has more cells than the header"),
+        ("name,age\nAnn,54\nBob,60\nMean,57\n", "Row 4 sums up other rows"),
         ("age,Age\n54,45\n", "2 different columns"),
         ('age,weight\n54,"80\n', "quotation mark"),
         ("age,weight\n", "no rows"),

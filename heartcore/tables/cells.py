@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", ".", "unknown"]
+_MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "?", "-", "–", ".", "unknown"]
 _YES = ["yes", "y", "true", "t", "1", "1.0", "1,0"]
 _NO = ["no", "n", "false", "f", "0", "0.0", "0,0"]
 
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
-NUMBER_LIKE = r"[-+−]?[.,]?[0-9][0-9.,'\s\xa0]*([eE][-+]?[0-9]+)?"
+NUMBER_LIKE = r"[-+−]?[.,]?[0-9０-９][0-9０-９.,'\s\xa0]*([eE][-+]?[0-9]+)?"
 
 
 def _looks_grouped(mark: str) -> str:
@@ -17,7 +17,7 @@ def _looks_grouped(mark: str) -> str:
 
 
 def is_missing(cells: pd.Series) -> pd.Series:
-    return cells.str.lower().isin(MISSING)
+    return cells.str.lower().isin(_MISSING)
 
 
 def has_decimal_mark(cells: pd.Series, mark: str) -> bool:

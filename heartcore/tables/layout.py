@@ -7,7 +7,7 @@ import pandas as pd
 
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile
-from heartcore.tables.cells import MISSING, NUMBER_LIKE, has_decimal_mark
+from heartcore.tables.cells import NUMBER_LIKE, has_decimal_mark, is_missing
 from heartcore.tables.grid import Grid, read_grids, too_many_rows
 from heartcore.tables.table import REPEAT_MARK, Table, simplify
 
@@ -63,8 +63,6 @@ def _find_table(name: str, grid: Grid, known: set[str]) -> Table:
     filled = (body != "").to_numpy()
     kept = [index for index, heading in enumerate(headings) if heading or filled[:, index].any()]
     names = _column_names(headings)
-    last_heading = max((index for index, heading in enumerate(headings) if heading), default=len(headings))
-    can_overflow = grid.delimiter == ","
     above = grid.cells[grid.cells.index < cells.index[data_at if header_at is None else header_at]]
     return Table(
         name=name,
@@ -74,8 +72,25 @@ def _find_table(name: str, grid: Grid, known: set[str]) -> Table:
         units={column: unit for column, unit in zip(names, units, strict=False) if unit},
         sheet=grid.sheet,
         decimal_mark=_decimal_mark(grid, body),
-        overflowing=filled[:, last_heading + 1 :].any(axis=1) & can_overflow,
+        row_problems=_row_problems(body, headings, grid.delimiter),
     )
+
+
+def _row_problems(body: pd.DataFrame, headings: list[str], delimiter: str) -> dict[int, str]:
+    """Rows whose cells each look right, though the row is no patient's."""
+    problems = {}
+    width = max((number for number, heading in enumerate(headings, 1) if heading), default=len(headings))
+    if delimiter == ",":
+        for position in np.flatnonzero((body.iloc[:, width:] != "").any(axis=1)).tolist():
+            problems[position] = (
+                f"Row {body.index[position]} has more cells than the header. "
+                "A decimal comma in a comma-separated file needs quotation marks around the number."
+            )
+    for position in np.flatnonzero(
+        body[0].str.fullmatch(r"(grand )?total:?|sum:?|mean:?|average:?", case=False)
+    ).tolist():
+        problems[position] = f"Row {body.index[position]} sums up other rows ({body.iat[position, 0]}). Remove it."
+    return problems
 
 
 def _without_remarks(cells: pd.DataFrame) -> pd.DataFrame:
@@ -93,7 +108,7 @@ def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]
     """Positions of the header, if there is one, and of the first row of data."""
     is_number = top.apply(lambda column: column.str.fullmatch(NUMBER_LIKE)).to_numpy(bool)
     is_filled = (top != "").to_numpy()
-    is_word = ~is_number & ~top.apply(lambda column: column.str.lower().isin(MISSING)).to_numpy(bool)
+    is_word = ~is_number & ~top.apply(is_missing).to_numpy(bool)
     lower_half = slice(len(top) // 2, None)
     numeric = is_number[lower_half].sum(axis=0) > is_word[lower_half].sum(axis=0)
     numbers, words = is_number[:, numeric].sum(axis=1), is_word[:, numeric].sum(axis=1)
@@ -125,7 +140,7 @@ def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]
 
 def _are_units(row: pd.Series) -> bool:
     unit = r"[\[(].*[\])]|.*/.*|m?s|sec|[mµμu]?v|bpm|%|mmhg|cm|kg|years?|units?"
-    filled = row[row != ""].str.lower()
+    filled = row[~is_missing(row)].str.lower()
     return 2 * filled.str.fullmatch(unit).sum() > len(filled)
 
 

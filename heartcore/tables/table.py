@@ -39,7 +39,7 @@ class Table:
     units: dict[str, str]  # from a row of units under the header
     sheet: str
     decimal_mark: str
-    overflowing: np.ndarray = field(repr=False)  # rows with more cells than the header, so out of line with it
+    row_problems: dict[int, str] = field(repr=False)  # by position; they stand in for every cell of the row
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -83,13 +83,8 @@ class Table:
     def _with_problems(self, column: str, values: np.ndarray, reason: str) -> Parsed:
         empty = np.flatnonzero(np.isnan(values))
         unreadable = empty[~is_missing(self.cells[column].iloc[empty]).to_numpy()]
-        problems = self._describe(column, unreadable, reason)
-        for position in np.flatnonzero(self.overflowing).tolist():
-            problems[position] = (
-                f"Row {self.row_numbers[position]} has more cells than the header. "
-                "A decimal comma in a comma-separated file needs quotation marks around the number."
-            )
-        return Parsed(np.where(self.overflowing, np.nan, values), problems)
+        values[list(self.row_problems)] = np.nan
+        return Parsed(values, self._describe(column, unreadable, reason) | self.row_problems)
 
     def _describe(self, column: str, positions: np.ndarray, reason: str) -> dict[int, str]:
         texts = self.cells[column].iloc[positions].str.slice(stop=40).tolist()

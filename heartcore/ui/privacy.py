@@ -39,7 +39,7 @@ def is_own_host(host: str, listening_on: str, public_name: str) -> bool:
     """A page on another site can point its own name at this machine, so only known names are served."""
     try:
         name = urlsplit(f"//{host}").hostname or ""
-        if name in {*_LOOPBACK, listening_on.lower(), public_name.lower()}:
+        if name and name in {*_LOOPBACK, listening_on.lower(), public_name.lower()}:
             return True
         if listening_on not in _EVERY_INTERFACE:
             return False
