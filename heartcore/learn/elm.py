@@ -70,9 +70,7 @@ class ELMClassifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return (
-            self.hidden_layer_(validate_data(self, X, dtype=np.float64, reset=False)) @ self.output_weights_
-        )
+        return self.hidden_layer_(validate_data(self, X, dtype=np.float64, reset=False)) @ self.output_weights_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

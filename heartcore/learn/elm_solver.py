@@ -33,9 +33,7 @@ def nested_output_weights(
     ]
 
 
-def _cholesky_factor(
-    hidden: np.ndarray, targets: np.ndarray, ridge: float
-) -> tuple[np.ndarray, np.ndarray] | None:
+def _cholesky_factor(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray] | None:
     gram = blas.dsyrk(1.0, hidden, trans=1)
     gram[np.diag_indices_from(gram)] += ridge
     norm_bound = np.trace(gram)

@@ -1,0 +1,114 @@
+"""A simulated cohort, for examples and tests when the real table is absent. No model is trained on it."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+import pandas as pd
+
+from heartcore.ctg.cohort import Cohort
+from heartcore.ctg.variables import CODES, NORMAL, PATHOLOGIC, STATES, SUSPECT, Inputs, State
+from heartcore.files import InputFile
+
+_SEGMENTS_PER_RECORDING = 6
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A kind of trace, by its typical values. Events are counts in ten minutes."""
+
+    state: int
+    share: float
+    baseline_bpm: float
+    accelerations: float
+    contractions: float
+    light_decelerations: float
+    prolonged_decelerations: float
+    abnormal_stv_percent: float
+    mean_stv_bpm: float
+    abnormal_ltv_percent: float
+    mean_ltv_bpm: float
+    dip_bpm: float  # of the minimum below the mean
+    rise_bpm: float  # of the maximum above the mean
+    shift_bpm: float  # of the mean from the baseline
+
+
+_PATTERNS = {
+    "quiet": Pattern(NORMAL, 0.22, 133, 0.2, 2.6, 0.1, 0, 48, 0.8, 6, 9, 19, 14, 3),
+    "reactive": Pattern(NORMAL, 0.31, 132, 3.8, 2.7, 0.2, 0, 40, 1.2, 0.3, 8, 35, 25, 7),
+    "decelerative": Pattern(NORMAL, 0.25, 132, 1.8, 3.4, 3, 0.05, 34, 1.7, 0.2, 6.5, 60, 37, -2),
+    "low variability": Pattern(SUSPECT, 0.14, 143, 0.1, 1.2, 0.1, 0, 62, 0.45, 30, 7, 16, 11, 3),
+    "deeply decelerative": Pattern(PATHOLOGIC, 0.05, 130, 0.2, 3.5, 3.4, 1.3, 62, 2.3, 0.1, 1, 38, 66, -30),
+    "flat": Pattern(PATHOLOGIC, 0.03, 135, 0, 0.5, 0, 0, 76, 0.3, 70, 4, 7, 7, 0),
+}
+_EXAMPLES: dict[State, str] = {"normal": "reactive", "suspect": "low variability", "pathologic": "deeply decelerative"}
+
+
+def simulate_cohort(recordings: int = 350, seed: int = 0) -> Cohort:
+    """Segments of one recording share a fetus's traits, so a random split leaks here as in the real table."""
+    random = np.random.default_rng(seed)
+    patterns = pd.DataFrame(map(vars, _PATTERNS.values()))
+    groups = np.repeat(np.arange(recordings), _SEGMENTS_PER_RECORDING)
+    usual, other = (random.choice(len(patterns), size, p=patterns["share"]) for size in (recordings, len(groups)))
+    typical = patterns.iloc[np.where(random.random(len(groups)) < 0.75, usual[groups], other)]
+    traits = len(fields(Pattern))
+    noise = 0.8 * random.normal(size=(recordings, traits))[groups] + 0.6 * random.normal(size=(len(groups), traits))
+    values = _draw(typical, pd.DataFrame(noise.clip(-2.2, 2.2), columns=patterns.columns), random)
+    return Cohort("Simulated cohort", CODES, STATES, values, typical["state"].to_numpy(), groups, simulated=True)
+
+
+def example(state: State) -> Inputs:
+    """A typical simulated trace of a state."""
+    typical = pd.DataFrame([vars(_PATTERNS[_EXAMPLES[state]])])
+    values = _draw(typical, typical * 0, np.random.default_rng(1))[0]
+    return replace(Inputs(*values.round(4).tolist()), simulated=True)
+
+
+def example_file() -> InputFile:
+    """A small table to upload, which is also a template for users' own."""
+    table = pd.DataFrame(simulate_cohort(40).values[::_SEGMENTS_PER_RECORDING].round(4), columns=CODES)
+    content = table.assign(simulated="yes").to_csv(index=False, float_format="%g")
+    return InputFile("simulated_ctg.csv", content.encode())
+
+
+def _draw(typical: pd.DataFrame, noise: pd.DataFrame, random: np.random.Generator) -> np.ndarray:
+    count = len(typical)
+    duration_s = random.integers(600, 1200, count)
+
+    def shifted(name: str, deviation: float) -> np.ndarray:
+        return (typical[name].to_numpy() + deviation * noise[name].to_numpy()).round()
+
+    def scaled(name: str, log_deviation: float) -> np.ndarray:
+        return typical[name].to_numpy() * np.exp(log_deviation * noise[name].to_numpy())
+
+    def rate_per_s(in_ten_minutes: np.ndarray) -> np.ndarray:
+        return random.poisson(in_ten_minutes * duration_s / 600) / duration_s
+
+    baseline = shifted("baseline_bpm", 8)
+    mean = baseline + shifted("shift_bpm", 4)
+    low = np.maximum(mean - scaled("dip_bpm", 0.35).round(), 50)
+    high = mean + scaled("rise_bpm", 0.25).round()
+    width, skew = high - low, (mean - low) / (high - low) - 0.5
+    columns = {
+        "LB": baseline,
+        "AC": rate_per_s(scaled("accelerations", 0.25)),
+        "FM": rate_per_s(random.lognormal(-0.5, 1.5, count)),
+        "UC": rate_per_s(scaled("contractions", 0.2)),
+        "DL": rate_per_s(scaled("light_decelerations", 0.25)),
+        "DS": rate_per_s(0.02 * scaled("prolonged_decelerations", 0.2)),
+        "DP": rate_per_s(scaled("prolonged_decelerations", 0.2)),
+        "ASTV": shifted("abnormal_stv_percent", 10).clip(12, 87),
+        "MSTV": scaled("mean_stv_bpm", 0.35).round(1),
+        "ALTV": scaled("abnormal_ltv_percent", 0.6).round().clip(0, 91),
+        "MLTV": scaled("mean_ltv_bpm", 0.45).round(1),
+        "Width": width,
+        "Min": low,
+        "Max": high,
+        "Nmax": 1 + random.poisson(width / 25),
+        "Nzeros": random.poisson(width / 250),
+        "Mode": np.minimum(mean + (0.04 * width).round(), high),
+        "Mean": mean,
+        "Median": np.minimum(mean + (0.03 * width).round(), high),
+        "Variance": (width**2 / 400 * random.lognormal(0, 0.5, count)).round(),
+        "Tendency": np.sign(skew) * (np.abs(skew) > 0.12) + 0.0,
+    }
+    return np.column_stack([columns[code] for code in CODES]).astype(float)

@@ -1,0 +1,73 @@
+"""The live comparison of activations. Moving n runs this fragment alone."""
+
+import math
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from heartcore import palette
+from heartcore.ctg.explorer import figures
+from heartcore.ctg.explorer.experiment import METRICS, SATURATED_BEYOND, Outcome
+from heartcore.ctg.explorer.lab import Lab, Plan
+from heartcore.learn.elm_network import Activation
+from heartcore.ui.ctg.controls import choose_exponent
+from heartcore.ui.downloads import csv_button
+from heartcore.ui.layout import chart
+from heartcore.ui.results import show_table
+
+
+@st.fragment
+def show(lab: Lab, plan: Plan) -> None:
+    exponent = choose_exponent()
+    outcomes, settings, classes = lab.compare(plan, exponent), lab.settings(plan), lab.cohort.classes
+    left, right = st.columns(2)
+    with left:
+        chart(figures.curves(plan.activations, exponent), "ctg curves")
+    with right:
+        chart(figures.scores(outcomes), "ctg scores")
+    show_table(
+        ["Activation", *METRICS.values(), "Time"],
+        [_row(name, exponent, outcome) for name, outcome in outcomes.items()],
+        f"{settings.positive.capitalize()} against the rest",
+    )
+    test_rows = next(iter(outcomes.values())).confusion.sum(axis=1)
+    note = (
+        f"One split, with {test_rows.sum():,} test rows of which {test_rows[classes.index(settings.positive)]:,} are "
+        f"{settings.positive}: see the sweeps before calling a difference a win. Accuracy is the paper's, of "
+        "two classes, "
+        f"and its AUC is the mean of sensitivity and specificity. Macro-F1 alone covers all {len(classes)} classes. "
+        f"Here {lab.saturated_share(settings):.0%} of the values of z lie beyond ±{SATURATED_BEYOND}, "
+        "where sigmoid and tanh are flat."
+    )
+    st.html(f'<p class="hc-note">{escape(note)}</p>{_confusions(outcomes, classes)}')
+    csv_button(
+        "Scores and settings (CSV)", "ctg-activations", lambda: lab.comparison_table(plan, exponent).to_dict("records")
+    )
+
+
+def _row(name: Activation, exponent: float, outcome: Outcome) -> list[str]:
+    scores = ["undefined" if math.isnan(score) else f"{score:.1%}" for score in outcome.metrics.values()]
+    label = figures.NAMES[name] + (f", n = {exponent:.2f}" if name == "roots" else "")
+    return [label, *scores, f"{1000 * outcome.seconds:.0f} ms"]
+
+
+def _confusions(outcomes: Mapping[Activation, Outcome], classes: Sequence[str]) -> str:
+    """Tables, since they repaint in a fraction of a heat map's time."""
+    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in ["Truth ↓ Called →", *classes])
+    tables = "".join(
+        f'<table class="hc-table"><caption>{figures.NAMES[name]}</caption><thead><tr>{head}</tr></thead>'
+        f"{''.join(_confusion_row(classes, truth, counts) for truth, counts in enumerate(outcome.confusion))}</table>"
+        for name, outcome in outcomes.items()
+    )
+    columns = f"repeat(auto-fill, minmax(min({4.7 * (len(classes) + 1)}rem, 100%), 1fr))"
+    return f'<div class="hc-sections" style="grid-template-columns: {columns}; margin-top: 1rem">{tables}</div>'
+
+
+def _confusion_row(classes: Sequence[str], truth: int, counts: np.ndarray) -> str:
+    cells = ""
+    for called, count in enumerate(counts):
+        shade = palette.translucent(palette.TEAL if called == truth else palette.RED, 0.5 * count / (counts.sum() or 1))
+        cells += f'<td style="background: {shade}; text-align: center; padding-right: 0">{count}</td>'
+    return f'<tr><th scope="row">{escape(classes[truth])}</th>{cells}</tr>'

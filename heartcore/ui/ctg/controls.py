@@ -1,0 +1,98 @@
+"""The explorer's settings, which start as the paper's."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+import streamlit as st
+
+from heartcore.ctg.cohort import Cohort
+from heartcore.ctg.explorer import paper
+from heartcore.ctg.explorer.experiment import Sampling, Scaling, Settings
+from heartcore.ctg.explorer.figures import NAMES
+from heartcore.ctg.explorer.lab import Plan
+from heartcore.ctg.variables import STATES
+from heartcore.learn.subset_regression import REGRESSIONS
+
+_MANUAL = "My choice"
+_GENETIC = {f"GA run: {regression}": regression for regression in REGRESSIONS}
+_RIDGES = (0.0, 1e-6, 1e-4, 0.01, 0.1, 1.0, 10.0, 100.0, 1e4)
+_PAPER = {
+    "n": paper.EXPONENT,
+    "features": "Paper's 11",
+    "activations": list(NAMES),
+    "hidden_units": paper.SETTINGS.hidden_units,
+    "ridge": paper.SETTINGS.ridge,
+    **vars(paper.SETTINGS.sampling),
+}
+
+
+def choose_exponent() -> float:
+    label = "Roots exponent n: 0 is a step, 1 a straight line"
+    st.slider(label, 0.0, 1.0, step=0.01, **_setting("n"))
+    return current_exponent()
+
+
+def current_exponent() -> float:
+    return round(st.session_state[_setting("n")["key"]], 2)
+
+
+def choose_plan(cohort: Cohort) -> Plan:
+    feature_sets = paper.FEATURE_SETS if cohort.is_ctg else {"All": cohort.features}
+    splits = {"random": "Random 80:20"}
+    if cohort.groups is not None:
+        splits["grouped"] = "By recording" if cohort.is_ctg else "By group"
+
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            feature_set = _select("Features", "features", [*feature_sets, *_GENETIC, _MANUAL])
+            scaling = _select("Input scaling", "scaling", get_args(Scaling), format_func=str.capitalize)
+            leak = "A random split puts segments of one recording on both sides, which flatters every score."
+            split = _select("Split", "split", list(splits), format_func=splits.get, help=leak)
+            units = st.number_input("Hidden units", 1, 1000, step=50, width=160, **_setting("hidden_units"))
+            ridge = _select("Ridge", "ridge", _RIDGES, format_func=lambda size: f"{size:g}" if size else "None")
+            seed = st.number_input("Seed", 0, 1_000_000, width=160, **_setting("seed"))
+            positive = cohort.classes[-1] if cohort.classes == STATES else _choose_positive(cohort)
+        features = _choose_features(cohort) if feature_set == _MANUAL else feature_sets.get(feature_set, ())
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            chosen = st.pills(
+                "Activations",
+                list(NAMES),
+                selection_mode="multi",
+                format_func=NAMES.__getitem__,
+                label_visibility="collapsed",
+                **_setting("activations"),
+            )
+            drop_duplicates = st.checkbox("Remove duplicate rows", **_setting("drop_duplicates"))
+            st.button("Restore the paper's settings", icon=":material/restart_alt:", on_click=_restore)
+
+    settings = Settings(features, positive, Sampling(scaling, split, drop_duplicates, seed), units, ridge)
+    return Plan(settings, tuple(name for name in NAMES if name in chosen), _GENETIC.get(feature_set))
+
+
+def _choose_positive(cohort: Cohort) -> str:
+    key = f"ctg positive {cohort.digest}"
+    last = len(cohort.classes) - 1
+    return st.selectbox("Class to detect", cohort.classes, last, key=key, persist_state="session", width=160)
+
+
+def _choose_features(cohort: Cohort) -> tuple[str, ...]:
+    start = paper.FEATURES_11 if cohort.is_ctg else cohort.features
+    key = f"ctg manual {cohort.digest}"
+    chosen = st.multiselect("Features to use", cohort.features, start, key=key, persist_state="session")
+    return tuple(name for name in cohort.features if name in chosen)
+
+
+def _select(label: str, name: str, options: Sequence[Any], **more: Any) -> Any:
+    setting = _setting(name)
+    if st.session_state[setting["key"]] not in options:
+        st.session_state[setting["key"]] = options[0]
+    return st.selectbox(label, options, width=180, **setting, **more)
+
+
+def _setting(name: str) -> dict[str, Any]:
+    st.session_state.setdefault(f"ctg {name}", _PAPER[name])
+    return {"key": f"ctg {name}", "persist_state": "session"}
+
+
+def _restore() -> None:
+    st.session_state.update({f"ctg {name}": value for name, value in _PAPER.items()})
