@@ -1,0 +1,79 @@
+"""The ten-year risk with smoking, blood pressure or cholesterol changed. The network has no part in this."""
+
+import math
+from dataclasses import dataclass, replace
+
+from heartcore.ihd.assessment import Assessment, assess
+from heartcore.ihd.inputs import Inputs
+
+LOWEST_SYSTOLIC_MMHG = 110  # PREVENT's risk rises again below this
+LOWEST_CHOLESTEROL_MMOL_L = 3.5
+_USUAL_SYSTOLIC_GOAL_MMHG = 130
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    equation: str
+    now_pct: float
+    changed_pct: float
+
+    @property
+    def in_100(self) -> tuple[int, int]:
+        """Of 100 people: those with an event despite the change, and those spared one."""
+        now, changed = round(self.now_pct), round(min(self.changed_pct, self.now_pct))
+        return changed, now - changed
+
+    def __str__(self) -> str:
+        events, spared = self.in_100
+        expected = f"about {events + spared}" if self.now_pct >= 0.5 else "fewer than 1"
+        now = f"Of 100 people with these answers, {expected} would have a cardiovascular event within ten years."
+        if self.changed_pct == self.now_pct:
+            return now
+        if self.changed_pct > self.now_pct:
+            return f"{now} {self.equation} shows no gain from this change at this age; that is not evidence of harm."
+        gain = f"about {spared} fewer" if spared else "less than 1 fewer"
+        return f"{now} With the changes, {gain}: the risk goes from {self.now_pct:.1f}% to {self.changed_pct:.1f}%."
+
+
+def lowest_cholesterol_mmol_l(inputs: Inputs) -> float:
+    """Total cholesterol cannot be brought down to HDL."""
+    return max(LOWEST_CHOLESTEROL_MMOL_L, math.ceil(10 * (inputs.hdl_mmol_l or 0)) / 10 + 1)
+
+
+def what_if(
+    assessment: Assessment,
+    stop_smoking: bool = False,
+    systolic_mmhg: float | None = None,
+    total_cholesterol_mmol_l: float | None = None,
+) -> WhatIf | None:
+    """By the patient's leading equation; None where that gives no number, before or after."""
+    now, inputs = assessment.leading_risk, assessment.inputs
+    if now is None or now.cvd_pct is None:
+        return None
+    if stop_smoking and inputs.smoker == "yes":
+        inputs = replace(inputs, smoker="former")
+    if systolic_mmhg is not None:
+        # No equation reads diastolic pressure, which could otherwise end above the new systolic.
+        inputs = replace(inputs, systolic_mmhg=systolic_mmhg, diastolic_mmhg=None)
+    # A cholesterol that was not measured would switch WHO 2019 to its other model.
+    if total_cholesterol_mmol_l is not None and inputs.total_cholesterol_mmol_l is not None:
+        inputs = replace(inputs, total_cholesterol_mmol_l=total_cholesterol_mmol_l)
+    changed_pct = assess(inputs).risks[assessment.risks.index(now)].cvd_pct
+    return None if changed_pct is None else WhatIf(now.equation, now.cvd_pct, changed_pct)
+
+
+def usual_changes(assessment: Assessment) -> dict[str, WhatIf]:
+    """For the report: each usual goal that is open to this patient, and all of them together."""
+    inputs = assessment.inputs
+    goals: dict[str, dict] = {}
+    if inputs.smoker == "yes":
+        goals["Stop smoking"] = {"stop_smoking": True}
+    if (inputs.systolic_mmhg or 0) > _USUAL_SYSTOLIC_GOAL_MMHG:
+        goals[f"Systolic {_USUAL_SYSTOLIC_GOAL_MMHG} mmHg"] = {"systolic_mmhg": _USUAL_SYSTOLIC_GOAL_MMHG}
+    lowered = (inputs.total_cholesterol_mmol_l or 0) - 1
+    if lowered >= lowest_cholesterol_mmol_l(inputs):
+        goals["Cholesterol −1 mmol/L"] = {"total_cholesterol_mmol_l": lowered}
+    if len(goals) > 1:
+        goals["All together"] = {name: value for goal in goals.values() for name, value in goal.items()}
+    results = {label: what_if(assessment, **goal) for label, goal in goals.items()}
+    return {label: result for label, result in results.items() if result and result.changed_pct < result.now_pct}

@@ -1,0 +1,36 @@
+"""Invented patients, for trying the page."""
+
+from heartcore.ihd.inputs import Inputs
+
+PATIENT = Inputs(
+    simulated=True,
+    chest_pain=False,
+    known_cvd=False,
+    age=58,
+    sex="male",
+    country="Poland",
+    score2_region="high",
+    height_cm=176,
+    weight_kg=89,
+    waist_cm=103,
+    systolic_mmhg=152,
+    diastolic_mmhg=92,
+    hypertension=True,
+    bp_treated=False,
+    total_cholesterol_mmol_l=6.1,
+    hdl_mmol_l=1.1,
+    high_cholesterol=False,
+    statin=False,
+    egfr=84,
+    diabetes=False,
+    thyroid=False,
+    smoker="yes",
+    heavy_alcohol=False,
+    activity="low",
+    diet="normal",
+    sleep_disturbance=False,
+    family_history=True,
+    genetic_factors=False,
+    type_a=True,
+    stress=False,
+)

@@ -1,0 +1,271 @@
+"""The questionnaire: one patient's answers, each with its question. The form and the table reader follow it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from heartcore.errors import HeartCoreError
+from heartcore.ihd import countries
+from heartcore.ihd.questions import MMOL_L_PER_MG_DL, Choice, Measure, Question, Unit, YesNo
+
+Columns = Mapping[str, np.ndarray]
+
+_CM_PER_INCH = 2.54
+_OTHER_PRESSURE_UNITS = (Unit("cmHg", 10),)
+# The extremes among the NHANES adults that the network learnt from.
+_WAIST_CM_PER_BMI = (1.79, 5.6)
+
+
+def ask(question: Question) -> Any:
+    return field(default=None, metadata={"question": question})
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Inputs:
+    """None is unknown. Answers that cannot be right raise `HeartCoreError`."""
+
+    identifier: str = ""  # a table's own name for the row
+    unread_columns: tuple[str, ...] = ()  # headings that look like an answer but are none of the template's
+    simulated: bool = False  # an invented example
+
+    chest_pain: bool | None = ask(
+        YesNo(
+            "Current chest pain",
+            ("current_chest_pain",),
+            "Pain, pressure or tightness in the chest: now, recently, or on exertion.",
+        )
+    )
+    known_cvd: bool | None = ask(
+        YesNo(
+            "Known cardiovascular disease",
+            ("cvd", "cardiovascular_disease", "known_cardiovascular_disease"),
+            "Infarction, angina, revascularisation, stroke or TIA, peripheral artery disease, or heart failure.",
+        )
+    )
+
+    age: float = ask(Measure("Age", 18, 110, Unit("years", columns=("age_years",))))
+    sex: str = ask(
+        Choice(
+            "Sex",
+            {"female": "Female", "male": "Male"},
+            {"f": "female", "woman": "female", "m": "male", "man": "male"},
+            ("gender",),
+        )
+    )
+    menopause: bool | None = ask(
+        YesNo("Past menopause", ("postmenopausal",), "No period for a year, naturally or after surgery.")
+    )
+    country: str | None = ask(
+        Choice("Country", {name: name for name in sorted(countries.WHO_REGION)}, countries.SPELLINGS)
+    )
+    score2_region: str | None = ask(
+        Choice(
+            "SCORE2 region",
+            {"low": "Low risk", "moderate": "Moderate risk", "high": "High risk", "very_high": "Very high risk"},
+            hint="For Europe and its neighbours: the region that the ESC prevention guideline gives the country.",
+        )
+    )
+    height_cm: float | None = ask(
+        Measure(
+            "Height",
+            110,
+            230,
+            Unit("cm"),
+            Unit("inches", _CM_PER_INCH, ("height_in", "height_inches")),
+            (Unit("metres", 100), Unit("feet", 12 * _CM_PER_INCH)),
+        )
+    )
+    weight_kg: float | None = ask(
+        Measure("Weight", 25, 350, Unit("kg"), Unit("lb", 0.45359237, ("weight_lb", "weight_lbs")))
+    )
+    waist_cm: float | None = ask(
+        Measure(
+            "Waist",
+            50,
+            220,
+            Unit("cm"),
+            Unit("inches", _CM_PER_INCH, ("waist_in", "waist_inches")),
+            (Unit("metres", 100),),
+        )
+    )
+
+    systolic_mmhg: float | None = ask(
+        Measure(
+            "Systolic pressure",
+            70,
+            300,
+            Unit("mmHg", columns=("systolic", "sbp", "sbp_mmhg", "systolic_bp")),
+            mistaken_units=_OTHER_PRESSURE_UNITS,
+        )
+    )
+    diastolic_mmhg: float | None = ask(
+        Measure(
+            "Diastolic pressure",
+            30,
+            180,
+            Unit("mmHg", columns=("diastolic", "dbp", "dbp_mmhg", "diastolic_bp")),
+            mistaken_units=_OTHER_PRESSURE_UNITS,
+        )
+    )
+    hypertension: bool | None = ask(YesNo("Diagnosed hypertension"))
+    bp_treated: bool | None = ask(YesNo("On antihypertensives", ("bp_treatment",)))
+    total_cholesterol_mmol_l: float | None = ask(
+        Measure(
+            "Total cholesterol",
+            1.5,
+            25,
+            Unit("mmol/L"),
+            Unit("mg/dL", MMOL_L_PER_MG_DL, ("total_cholesterol_mg_dl",)),
+        )
+    )
+    hdl_mmol_l: float | None = ask(
+        Measure(
+            "HDL cholesterol",
+            0.15,
+            5,
+            Unit("mmol/L", columns=("hdl_cholesterol_mmol_l",)),
+            Unit("mg/dL", MMOL_L_PER_MG_DL, ("hdl_mg_dl", "hdl_cholesterol_mg_dl")),
+        )
+    )
+    high_cholesterol: bool | None = ask(YesNo("Diagnosed high cholesterol"))
+    statin: bool | None = ask(YesNo("On a statin", ("lipid_treated",)))
+    egfr: float | None = ask(
+        Measure(
+            "eGFR",
+            2.5,
+            200,
+            Unit("mL/min/1.73 m²", columns=("egfr_ml_min", "egfr_ml_min_1_73m2")),
+            mistaken_units=(Unit("mL/s", 60),),
+        )
+    )
+    diabetes: bool | None = ask(YesNo("Diabetes", ("diabetic",)))
+    thyroid: bool | None = ask(YesNo("Thyroid disease", ("thyroid_disease",)))
+
+    smoker: str | None = ask(
+        Choice(
+            "Smoking",
+            {"never": "Never", "former": "Former", "yes": "Current", "no": "Not now"},
+            dict.fromkeys(("y", "true", "1", "1.0", "1,0", "smoker"), "yes")
+            | dict.fromkeys(("n", "false", "0", "0.0", "0,0", "non-smoker"), "no")
+            | dict.fromkeys(("ex", "ex-smoker"), "former"),
+            ("smoking", "current_smoker"),
+            "Never: under 100 cigarettes in a lifetime. Not now: a non-smoker whose past is unknown.",
+        )
+    )
+    heavy_alcohol: bool | None = ask(
+        YesNo("Heavy alcohol use", hint="Over 14 drinks a week for a man, or 7 for a woman.")
+    )
+    activity: str | None = ask(
+        Choice(
+            "Physical activity",
+            {"low": "Low", "normal": "Moderate", "high": "Vigorous"},
+            columns=("physical_activity",),
+            hint="The hardest leisure exercise of a usual week, for ten minutes or more. Low: none.",
+        )
+    )
+    diet: str | None = ask(
+        Choice(
+            "Diet",
+            {"poor": "Poor", "normal": "Average", "good": "Very good"},
+            hint="By the patient's own rating. Poor includes only fair.",
+        )
+    )
+    sleep_disturbance: bool | None = ask(
+        YesNo("Disturbed sleep", hint="Has ever told a health professional of trouble sleeping.")
+    )
+    family_history: bool | None = ask(
+        YesNo("Family history", hint="Infarction or angina before 50 in a parent, brother or sister.")
+    )
+    genetic_factors: bool | None = ask(
+        YesNo("Genetic factors", hint="For example familial hypercholesterolaemia or raised lipoprotein(a).")
+    )
+    type_a: bool | None = ask(YesNo("Type A personality", hint="Driven, impatient and pressed for time."))
+    stress: bool | None = ask(YesNo("Lasting stress"))
+
+    def __post_init__(self) -> None:
+        for name, measure in MEASURES.items():
+            value = getattr(self, name)
+            if value is not None and not measure.low <= value <= measure.high:
+                raise HeartCoreError(measure.problem(value, measure.unit))
+        for name, choice in CHOICES.items():
+            value = getattr(self, name)
+            if value is not None and value not in choice.options:
+                raise HeartCoreError(choice.problem(value))
+        for name in YES_NO:
+            if getattr(self, name) not in (None, True, False):
+                raise HeartCoreError(f"{QUESTIONS[name].label} must be True, False or None.")
+        if problem := self._contradiction():
+            raise HeartCoreError(problem)
+
+    @property
+    def bmi(self) -> float | None:
+        return body_mass_index(self.height_cm, self.weight_kg)
+
+    def _contradiction(self) -> str:
+        if self.age is None or self.sex is None:
+            return f"{'Age' if self.age is None else 'Sex'} is needed for any result."
+        if self.menopause and self.sex == "male":
+            return "Menopause is answered yes for a man. Check both answers."
+        if self.systolic_mmhg and self.diastolic_mmhg and self.diastolic_mmhg >= self.systolic_mmhg:
+            return "Diastolic pressure is not below systolic. Are the two swapped?"
+        if self.total_cholesterol_mmol_l and (self.hdl_mmol_l or 0) >= self.total_cholesterol_mmol_l:
+            return "HDL is not below total cholesterol. Are the two swapped?"
+        bmi = self.bmi
+        if bmi and not 11 <= bmi <= 100:
+            return f"Height and weight give a BMI of {bmi:.0f}. Are pounds and kilograms mixed up?"
+        if bmi and self.waist_cm and not _WAIST_CM_PER_BMI[0] <= self.waist_cm / bmi <= _WAIST_CM_PER_BMI[1]:
+            return (
+                f"A waist of {self.waist_cm:.0f} cm does not fit a BMI of {bmi:.0f}. "
+                "Are pounds and kilograms mixed up, or inches and centimetres?"
+            )
+        return ""
+
+
+QUESTIONS: dict[str, Question] = {item.name: item.metadata["question"] for item in fields(Inputs) if item.metadata}
+MEASURES = {name: question for name, question in QUESTIONS.items() if isinstance(question, Measure)}
+CHOICES = {name: question for name, question in QUESTIONS.items() if isinstance(question, Choice)}
+YES_NO = [name for name, question in QUESTIONS.items() if isinstance(question, YesNo)]
+_NAMES = tuple(QUESTIONS)
+STAGES = {  # the first paper's, each from its first question to the next stage's
+    title: _NAMES[_NAMES.index(first) : _NAMES.index(following) if following else None]
+    for title, first, following in (
+        ("Stage 1: examination", "age", "systolic_mmhg"),
+        ("Stage 2: measurements and other conditions", "systolic_mmhg", "smoker"),
+        ("Stage 3: habits and heredity", "smoker", None),
+    )
+}
+
+
+def body_mass_index(height_cm: float | None, weight_kg: float | None) -> float | None:
+    return weight_kg / (height_cm / 100) ** 2 if height_cm and weight_kg else None
+
+
+def label_of(name: str) -> str:
+    return "BMI" if name == "bmi" else QUESTIONS[name].label
+
+
+def in_words(names: Sequence[str]) -> str:
+    """Questions as part of a sentence: "smoking, BMI and eGFR"."""
+    labels = [label if label[1].isupper() else label[0].lower() + label[1:] for label in map(label_of, names)]
+    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
+
+
+def as_columns(patients: Sequence[Inputs]) -> dict[str, np.ndarray]:
+    """Answers as arrays: numbers with NaN for unknown (yes and male are 1), and the two regions as text."""
+
+    def coded(name: str, codes: Mapping[str, int]) -> np.ndarray:
+        return np.array([codes.get(getattr(patient, name)) for patient in patients], float)
+
+    return {
+        name: np.array([getattr(patient, name) for patient in patients], float) for name in (*MEASURES, *YES_NO, "bmi")
+    } | {
+        "sex": coded("sex", {"female": 0, "male": 1}),
+        "smoker": coded("smoker", {"never": 0, "former": 0, "no": 0, "yes": 1}),
+        "ever_smoked": coded("smoker", {"never": 0, "former": 1, "yes": 1}),
+        "activity": coded("activity", {"low": -1, "normal": 0, "high": 1}),
+        "diet": coded("diet", {"poor": -1, "normal": 0, "good": 1}),
+        "who_region": np.array([countries.WHO_REGION.get(patient.country or "", "") for patient in patients]),
+        "score2_region": np.array([patient.score2_region or "" for patient in patients]),
+    }

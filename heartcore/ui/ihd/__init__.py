@@ -1,0 +1,1 @@
+"""The IHD page's views."""

@@ -1,0 +1,126 @@
+"""Explore the method: feature elimination, the four optimisers, and the Kohonen map."""
+
+import streamlit as st
+
+from heartcore.ihd.explore import figures
+from heartcore.ihd.explore.built_in import PAPER_KEPT
+from heartcore.ihd.explore.cohort import Cohort
+from heartcore.ihd.explore.mapping import map_cohort
+from heartcore.ihd.explore.optimisers import ITERATIONS, POPULATION, compare
+from heartcore.ihd.explore.selection import PAPER_DEPTH, select
+from heartcore.learn.kohonen import SHAPES
+from heartcore.ui.ihd.cohorts import PAGE, choose_cohort
+from heartcore.ui.ihd.running import run
+from heartcore.ui.layout import chart, notice
+from heartcore.ui.results import show_table
+
+
+def show() -> None:
+    with st.container():
+        chosen = choose_cohort()
+    if not chosen:
+        return
+    cohort, seed, key = chosen
+    notice(" ".join([cohort.description, *cohort.notes]))
+    methods = {"Feature elimination": _elimination, "Back-propagation and the GA": _optimisers, "Kohonen map": _map}
+    method = st.segmented_control(
+        "Method", methods, default=next(iter(methods)), required=True, key="ihd method", persist_state="session"
+    )
+    methods[method](cohort, seed, key)
+
+
+def _elimination(cohort: Cohort, seed: int, key: object) -> None:
+    exhaustive = st.toggle(
+        f"Try every removal of up to {PAPER_DEPTH} items, as the paper did",
+        help="Otherwise every item and pair is tried, and beyond that only the ten best removals are extended.",
+        key="ihd exhaustive",
+    )
+    result = run(PAGE, "elimination", (key, exhaustive), lambda: select(cohort, seed, exhaustive))
+    if not result:
+        return
+    subsets = {"All items": result.best_of_each_size[0], "Ours": result.chosen, "The paper's": result.paper}
+    rows = [
+        [name, str(len(subset.kept)), f"{subset.test_auc:.3f}", f"{subset.test_accuracy:.1%}"]
+        + ["" if name == "All items" else ", ".join(subset.kept)]
+        for name, subset in subsets.items()
+        if subset
+    ]
+    rows.append(["Majority baseline", "0", "0.500", f"{result.majority_accuracy:.1%}", "Always the commonest level"])
+    show_table(["Set", "Items", "Test AUC", "Test accuracy", "Kept"], rows)
+    st.caption(
+        f"{result.networks_trained:,} networks were trained. Ours is the smallest set whose validation log loss is "
+        "within 1% of the lowest; change the seed to see how stable it is. The paper reports 82.2% accuracy on its "
+        f"own patients with 12 items: {', '.join(PAPER_KEPT)}."
+    )
+    left, right = st.columns([3, 2])
+    with left:
+        chart(figures.scores_by_size(result), "ihd sizes")
+    with right:
+        chart(figures.single_removals(result), "ihd singles")
+
+
+def _encoding(cohort: Cohort) -> str:
+    if cohort.factors is None:
+        return (
+            "Inputs are the chosen items as −1, 0 or 1 for their lowest, middle and highest third; yes or no as 1 or 0."
+        )
+    return f"Inputs are the second paper's 12 factors as −1, 0 or 1: {', '.join(cohort.factor_names)}."
+
+
+def _optimisers(cohort: Cohort, seed: int, key: object) -> None:
+    balanced = st.toggle(
+        "Weigh each level by its rarity",
+        help="The paper answers the likeliest level (a cut-off of 0.5), which almost never names a rare one.",
+        key="ihd balanced",
+    )
+    result = run(PAGE, "optimisers", key, lambda: compare(cohort, seed))
+    if not result:
+        return
+    rows = [
+        [one.method, f"{result.auc(one):.3f}", f"{result.accuracy(one, balanced):.1%}", str(one.chosen_iteration)]
+        for one in result.methods
+    ]
+    rows.append(["Majority baseline", "0.500", f"{result.split.majority_accuracy:.1%}", ""])
+    show_table(["Method", "Test AUC", "Test accuracy", "Best generation or epoch"], rows)
+    st.caption(
+        f"{_encoding(cohort)} Population {POPULATION}, {ITERATIONS} generations; a generation scores the whole "
+        "population, an epoch one network. The paper reports 93.3% for its GA and cultural algorithm, on 15 people."
+    )
+    chart(figures.convergence(result), "ihd convergence")
+    with st.container(horizontal=True, gap="medium"):
+        for one in result.methods:
+            counts = zip(cohort.levels, result.confusion(one, balanced), strict=True)
+            with st.container(width=160 + 70 * len(cohort.levels) if len(cohort.levels) > 2 else 295):
+                cells = [[level, *(f"{count:,}" for count in row)] for level, row in counts]
+                show_table(["True ↓ answer →", *cohort.levels], cells, one.method)
+
+
+def _map(cohort: Cohort, seed: int, key: object) -> None:
+    tuned = "tuned"
+    topology = st.segmented_control(
+        "Topology", (tuned, *SHAPES), default=tuned, required=True, format_func=str.capitalize, key="ihd topology"
+    )
+    topologies = list(SHAPES) if topology == tuned else [topology]
+    result = run(PAGE, "map", (key, topology), lambda: map_cohort(cohort, seed, topologies))
+    if not result:
+        return
+    settings = result.settings
+    facts = {
+        "Radius": f"{settings.first_radius:.1f} → {settings.last_radius:.1f}",
+        "Learning rate": f"{settings.first_rate:.2f} → {settings.last_rate:.2f}",
+        "Quantisation error": f"{result.quantisation_error:.2f}",
+        "Topographic error": f"{result.topographic_error:.1%}",
+        "Test AUC": f"{result.auc:.3f}",
+        "Test accuracy": f"{result.accuracy:.1%}",
+        "Majority baseline": f"{result.majority_accuracy:.1%}",
+    }
+    show_table(list(facts), [list(facts.values())])
+    st.caption(
+        f"{_encoding(cohort)} The map never sees the outcome. Each circle is a group of similar people, sized by "
+        "their number; point at one for its profile. The test scores give each person the training rate of their unit."
+    )
+    left, right = st.columns([3, 2])
+    with left:
+        chart(figures.cohort_map(result, cohort.factor_names, cohort.levels[0]), "ihd map")
+    with right:
+        chart(figures.tuning(result), "ihd tuning")

@@ -1,0 +1,147 @@
+"""The questionnaire's widgets. There is no submit button, so the result always follows the answers on screen."""
+
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from heartcore.ihd import examples
+from heartcore.ihd.assessment import screening_alerts
+from heartcore.ihd.inputs import MEASURES, QUESTIONS, STAGES, Inputs, body_mass_index, in_words
+from heartcore.ihd.network import REQUIRED
+from heartcore.ihd.questions import Choice, Measure, Unit
+from heartcore.ui.layout import notice
+
+_SCREENING = ("chest_pain", "known_cvd")
+_REQUIRED = (*_SCREENING, "age", "sex", *REQUIRED)
+_UNIT_SWITCHES = {  # name -> its metric and US options, and the measures that it governs
+    "Body units": (("cm, kg", "in, lb"), ("height_cm", "weight_kg", "waist_cm")),
+    "Cholesterol units": (("mmol/L", "mg/dL"), ("total_cholesterol_mmol_l", "hdl_mmol_l")),
+}
+_FIELD_PX = 190
+_ANSWER_PREFIX = "ihd answer"
+
+
+def patient_token() -> str:
+    """New with each patient. It is in every answer's key, so the browser drops the old widgets too."""
+    return st.session_state.setdefault("ihd patient", uuid4().hex)
+
+
+def show_form() -> Inputs | None:
+    """The answers, once the required ones are given and none is out of range."""
+    _toolbar()
+    answers: dict[str, Any] = {}
+    with st.container(border=True):
+        with st.container(horizontal=True, gap="large"):
+            answers |= {name: _ask(name, wide=True) for name in _SCREENING}
+        urgent = screening_alerts(answers["chest_pain"], answers["known_cvd"])
+        for alert in urgent:
+            notice(alert, "danger", "Attention.")
+    problems = [problem for title, names in STAGES.items() for problem in _stage(title, names, answers)]
+    if problems:
+        notice(" ".join(problems), "danger", "No result.")
+        return None
+    needed = ("age", "sex") if urgent else _REQUIRED
+    if absent := [name for name in needed if answers[name] is None]:
+        notice(f"For a {'report' if urgent else 'result'}, answer: {in_words(absent)}.")
+        return None
+    return Inputs(**answers, simulated=st.session_state.get("ihd example", False))
+
+
+def _key(name: str) -> str:
+    return f"{_ANSWER_PREFIX} {name} {patient_token()}"
+
+
+def _unit(name: str) -> Unit:
+    measure = MEASURES[name]
+    in_us_units = any(
+        name in names and st.session_state.get(f"ihd {switch}") == us
+        for switch, ((_, us), names) in _UNIT_SWITCHES.items()
+    )
+    return measure.us_unit if measure.us_unit and in_us_units else measure.unit
+
+
+def _toolbar() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("New patient", icon=":material/person_add:", on_click=_new_patient)
+        st.button("Example patient", icon=":material/play_arrow:", on_click=_fill_example)
+        st.caption("\\* is required. Anything left blank is unknown; click a chosen answer to clear it.")
+        for switch, (options, names) in _UNIT_SWITCHES.items():
+            st.segmented_control(
+                switch,
+                options,
+                default=options[0],
+                required=True,
+                key=f"ihd {switch}",
+                label_visibility="collapsed",
+                on_change=_convert,
+                args=(names,),
+                persist_state="session",
+            )
+    if st.session_state.get("ihd example"):
+        st.caption("These answers are an invented example; its result is [below the form](#result).")
+
+
+def _new_patient() -> None:
+    for key in [key for key in st.session_state if str(key).startswith(_ANSWER_PREFIX)]:
+        del st.session_state[key]
+    st.session_state["ihd patient"] = uuid4().hex
+    st.session_state["ihd example"] = False
+
+
+def _fill_example() -> None:
+    _new_patient()
+    st.session_state["ihd example"] = True
+    for name in QUESTIONS:
+        value = getattr(examples.PATIENT, name)
+        st.session_state[_key(name)] = _unit(name).express(value) if name in MEASURES else value
+
+
+def _convert(names: tuple[str, ...]) -> None:
+    """Convert what was typed, unless it was out of range: then the switch is the user's correction."""
+    typed = {name: value for name in names if (value := st.session_state.get(_key(name))) is not None}
+    before = {name: MEASURES[name].other_unit(_unit(name)) for name in typed}
+    if not any(MEASURES[name].problem(value, before[name]) for name, value in typed.items()):
+        for name, value in typed.items():
+            st.session_state[_key(name)] = _unit(name).express(value * before[name].size)
+
+
+def _stage(title: str, names: tuple[str, ...], answers: dict[str, Any]) -> list[str]:
+    """Ask one stage's questions into `answers`, and return what is wrong with them."""
+    problems = []
+    with st.container(border=True):
+        st.markdown(f"**{title}**")
+        with st.container(horizontal=True):
+            for name in names:
+                if name == "menopause" and answers["sex"] != "female":
+                    continue
+                answers[name] = typed = _ask(name)
+                if name in MEASURES and typed is not None:
+                    problem = MEASURES[name].problem(typed, _unit(name))
+                    problems += [problem] if problem else []
+                    answers[name] = None if problem else typed * _unit(name).size
+                if name == "waist_cm":
+                    bmi = body_mass_index(answers["height_cm"], answers["weight_kg"])
+                    st.text_input("BMI (kg/m²), computed", f"{bmi:.1f}" if bmi else "", disabled=True, width=_FIELD_PX)
+        # Always present, so that a message does not shift the widgets below it to new places.
+        with st.container():
+            for problem in problems:
+                notice(problem, "caution")
+    return problems
+
+
+def _ask(name: str, wide: bool = False) -> Any:
+    question = QUESTIONS[name]
+    unit = f" ({_unit(name).name})" if name in MEASURES else ""
+    label = question.label + unit + (" \\*" if name in _REQUIRED else "")
+    shared: dict[str, Any] = {"key": _key(name), "help": question.hint or None, "persist_state": "session"}
+    if isinstance(question, Measure):
+        step = 0.1 if question.high / _unit(name).size < 30 else 1.0
+        return st.number_input(label, value=None, step=step, format="%g", width=_FIELD_PX, **shared)
+    if not isinstance(question, Choice):
+        width = 250 if wide else _FIELD_PX
+        return st.segmented_control(label, (False, True), format_func=question.show, width=width, **shared)
+    if name in ("country", "score2_region"):
+        return st.selectbox(label, question.options, None, question.show, placeholder="", width=_FIELD_PX, **shared)
+    width = _FIELD_PX if len(question.options) == 2 else 2 * _FIELD_PX + 14
+    return st.segmented_control(label, question.options, format_func=question.show, width=width, **shared)

@@ -1,0 +1,34 @@
+"""A table of patients, from the template."""
+
+import streamlit as st
+
+from heartcore import ihd
+from heartcore.ihd.inputs import CHOICES
+from heartcore.ui.batch import pick_row
+from heartcore.ui.ihd.result import show_result
+from heartcore.ui.uploads import choose_input
+
+_FORMATS = (
+    "CSV or Excel with the template's headings, one patient a row. Enough for a result: age, sex, country, height_cm, "
+    "weight_kg, waist_cm, systolic_mmhg, diastolic_mmhg, total_cholesterol_mmol_l, diabetes and smoker. "
+    "Absent columns and empty cells are unknown."
+)
+
+
+def show() -> None:
+    chosen = choose_input("ihd", "Table of patients", _FORMATS)
+    if not chosen:
+        words = "; ".join(f"{name}: {', '.join(item.options)}" for name, item in CHOICES.items() if name != "country")
+        st.caption(
+            f"Answers are numbers, or yes and no, except country (its name or three-letter code) and {words}. "
+            "For US units, use the headings height_in, weight_lb, waist_in, total_cholesterol_mg_dl and hdl_mg_dl."
+        )
+        st.download_button(
+            "Template (CSV)",
+            ihd.template(),
+            "heartcore-ihd-template.csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    elif picked := pick_row("ihd", chosen):
+        show_result(*picked, with_answers=True)
