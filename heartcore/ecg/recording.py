@@ -7,7 +7,9 @@ import numpy as np
 
 from heartcore.signals.leads import STANDARD_LEADS
 
-__all__ = ["STANDARD_LEADS", "Recording", "Sex"]
+__all__ = ["STANDARD_LEADS", "STRETCH_S", "Recording", "Sex"]
+
+STRETCH_S = 10  # what one sheet shows, and what is measured and classified
 
 Sex = Literal["female", "male"]
 
@@ -25,6 +27,7 @@ class Recording:
     file_format: str = ""
     derived_leads: tuple[str, ...] = ()
     calibrated: bool = True  # False where the file states no gain: timing holds, millivolts do not
+    unit_is_open: bool = False  # a table that states no unit, for which the user may give one
     notes: tuple[str, ...] = ()  # what the reader left out or inferred
 
     @property
@@ -37,6 +40,11 @@ class Recording:
 
     def lead(self, name: str) -> np.ndarray:
         return self.signals_mv[self.leads.index(name)]
+
+    def stretch_starts_s(self) -> list[float]:
+        """Every ten seconds. The last stretch ends with the recording, so that it is a whole one."""
+        last_s = max(0.0, self.duration_s - STRETCH_S)
+        return [*np.arange(0.0, last_s - 0.1, STRETCH_S).tolist(), last_s] if last_s > 0.1 else [0.0]
 
     def window_mv(self, start_s: float, duration_s: float) -> np.ndarray:
         start = round(start_s * self.sampling_rate_hz)

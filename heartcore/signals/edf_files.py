@@ -38,14 +38,10 @@ def read_edf(file: InputFile) -> "Edf":
 def open_edf(file: InputFile) -> Waveform:
     edf = read_edf(file)
     with parsing(file.name, "EDF"):
-        channels = [
-            Channel(each.label, each.physical_dimension, each.sampling_frequency) for each in edf.signals
-        ]
+        channels = [Channel(each.label, each.physical_dimension, each.sampling_frequency) for each in edf.signals]
         chosen = ecg_channels(file.name, channels)
         signals = [edf.signals[index] for index in chosen]
-        if any(
-            each.physical_min == each.physical_max or each.digital_min == each.digital_max for each in signals
-        ):
+        if any(each.physical_min == each.physical_max or each.digital_min == each.digital_max for each in signals):
             raise HeartCoreError(f"{file.name} states no range for a channel, so its samples have no scale.")
         sample_count = edf.num_data_records * signals[0].samples_per_data_record
     rate_hz = signals[0].sampling_frequency

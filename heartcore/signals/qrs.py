@@ -28,9 +28,7 @@ def detect_beats(waveform: Waveform) -> np.ndarray:
         window = waveform.window_mv(first, min(count, start + chunk + overlap))
         times_s = first / rate_hz + beats_in(window, rate_hz)
         # Neighbouring chunks can time one beat a little differently: both keep it, and one copy goes below.
-        found.append(
-            times_s[(times_s > start / rate_hz - 0.05) & (times_s < (start + chunk) / rate_hz + 0.05)]
-        )
+        found.append(times_s[(times_s > start / rate_hz - 0.05) & (times_s < (start + chunk) / rate_hz + 0.05)])
     times_s = np.concatenate(found)
     return times_s[np.diff(times_s, prepend=-np.inf) > _REFRACTORY_S / 2]
 
@@ -42,9 +40,7 @@ def beats_in(signals: np.ndarray, sampling_rate_hz: float) -> np.ndarray:
     if length < rate_hz:
         return np.empty(0)
     signals = bridge_gaps(signals)
-    coarse = np.sum(
-        [signals[:, offset::step][:, :length] for offset in range(step)], axis=0, dtype=np.float64
-    )
+    coarse = np.sum([signals[:, offset::step][:, :length] for offset in range(step)], axis=0, dtype=np.float64)
     band = moving_mean(coarse, 0.022 * rate_hz)
     band -= moving_mean(band, 0.1 * rate_hz)
     slopes = moving_mean(np.abs(np.gradient(band, axis=1)), 0.09 * rate_hz)
@@ -76,9 +72,7 @@ def _combine_leads(slopes: np.ndarray, block: int) -> tuple[np.ndarray, np.ndarr
 
 def _choose_beats(strength: np.ndarray, rate_hz: float) -> np.ndarray:
     middle = strength[1:-1]
-    peaks = 1 + np.flatnonzero(
-        (middle > strength[:-2]) & (middle >= strength[2:]) & (middle > _MISSED_BEAT_HEIGHT)
-    )
+    peaks = 1 + np.flatnonzero((middle > strength[:-2]) & (middle >= strength[2:]) & (middle > _MISSED_BEAT_HEIGHT))
     heights = strength[peaks]
     keep = np.ones(len(peaks), bool)
     for apart in range(1, len(peaks)):

@@ -5,9 +5,7 @@ import numpy as np
 
 def edge_padded(values: np.ndarray, before: int, after: int) -> np.ndarray:
     """As numpy's `pad(mode="edge")` on the last axis, without its overhead on short arrays."""
-    return np.concatenate(
-        [values[..., :1].repeat(before, -1), values, values[..., -1:].repeat(after, -1)], -1
-    )
+    return np.concatenate([values[..., :1].repeat(before, -1), values, values[..., -1:].repeat(after, -1)], -1)
 
 
 def moving_mean(values: np.ndarray, width: float) -> np.ndarray:
@@ -21,9 +19,7 @@ def moving_median(values: np.ndarray, width: int) -> np.ndarray:
     """For short windows. The ends are mirrored, so that an odd first value does not outvote the rest."""
     half = width // 2
     padded = np.pad(values, [(0, 0)] * (values.ndim - 1) + [(half, half)], mode="symmetric")
-    return np.sort(np.lib.stride_tricks.sliding_window_view(padded, 2 * half + 1, axis=-1), axis=-1)[
-        ..., half
-    ]
+    return np.sort(np.lib.stride_tricks.sliding_window_view(padded, 2 * half + 1, axis=-1), axis=-1)[..., half]
 
 
 def bridge_gaps(signals: np.ndarray) -> np.ndarray:

@@ -39,9 +39,7 @@ class Waveform:
             )
 
     @classmethod
-    def of(
-        cls, name: str, labels: Sequence[str], sampling_rate_hz: float, signals_mv: np.ndarray
-    ) -> "Waveform":
+    def of(cls, name: str, labels: Sequence[str], sampling_rate_hz: float, signals_mv: np.ndarray) -> "Waveform":
         return cls(
             name,
             tuple(labels),

@@ -5,6 +5,7 @@ wfdb opens files by name, so each call shows it a private in-memory folder that 
 
 import re
 import secrets
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ class Annotations:
 def _folder(contents: dict[str, bytes]) -> Iterator[str]:
     from fsspec.implementations.memory import MemoryFile, MemoryFileSystem
 
+    # wfdb warns of a header's odd date by quoting it, which would put it in the server's log.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"wfdb\.")
     folder = secrets.token_hex(16)
     files = {f"/{folder}/{name}": MemoryFile(data=content) for name, content in contents.items()}
     MemoryFileSystem.store.update(files)
@@ -69,9 +72,7 @@ def read_header(record: Record) -> "SingleSegmentHeader":
     with parsing(file.name, "a WFDB header"), _folder({"record.hea": file.content}) as folder:
         header = wfdb.read_header(f"{folder}/record")
     if not isinstance(header, wfdb.SingleSegmentHeader):
-        raise HeartCoreError(
-            f"{file.name} lists the segments of a longer record. Open one segment at a time."
-        )
+        raise HeartCoreError(f"{file.name} lists the segments of a longer record. Open one segment at a time.")
     if not 0 < header.fs < np.inf:
         raise HeartCoreError(f"{file.name} states no usable sampling rate.")
     return header
@@ -82,13 +83,9 @@ def read_annotations(record: Record, file: InputFile) -> Annotations:
     import wfdb
 
     if len(file.content) > _MAX_ANNOTATION_BYTES:
-        raise HeartCoreError(
-            f"{file.name} is past the limit of {_MAX_ANNOTATION_BYTES // 10**6} MB of annotations."
-        )
+        raise HeartCoreError(f"{file.name} is past the limit of {_MAX_ANNOTATION_BYTES // 10**6} MB of annotations.")
     if not file.content.endswith(b"\0\0"):
-        raise HeartCoreError(
-            f"{file.name} is cut short, or is not a WFDB annotation file: it has no end mark."
-        )
+        raise HeartCoreError(f"{file.name} is cut short, or is not a WFDB annotation file: it has no end mark.")
     with parsing(file.name, "WFDB annotations"), _folder({"record.atr": file.content}) as folder:
         marks = wfdb.read_annotations(f"{folder}/record.atr")
     return Annotations(
@@ -115,9 +112,7 @@ def open_wfdb(record: Record) -> Waveform:
     if not set(needed) <= set(chosen):
         raise HeartCoreError(f"{name} needs {' and '.join(missing)}. Add the record's files together.")
 
-    frame_count = min(
-        _frame_count(header, file_name, len(content)) for file_name, content in contents.items()
-    )
+    frame_count = min(_frame_count(header, file_name, len(content)) for file_name, content in contents.items())
     per_frame = signals[chosen[0]].samples_per_frame or 1
     scale = np.array([[mv_per_unit(channels[index].unit)] for index in chosen], np.float32)
     contents["record.hea"] = header_file.content
@@ -152,9 +147,7 @@ def open_wfdb(record: Record) -> Waveform:
 def _signal_files(record: Record, name: str, file_names: list[str]) -> tuple[dict[str, bytes], list[str]]:
     """Contents by the names in the header, and the names that the record lacks."""
     if not all(_PLAIN_NAME.fullmatch(file_name) for file_name in file_names):
-        raise HeartCoreError(
-            f"{name} points to a signal file outside the record. Only files beside it are read."
-        )
+        raise HeartCoreError(f"{name} points to a signal file outside the record. Only files beside it are read.")
     supplied = {file.name.lower(): file.content for file in record.files}
     contents = {each: supplied[each.lower()] for each in file_names if each.lower() in supplied}
     return contents, sorted(set(file_names) - set(contents))
@@ -167,9 +160,7 @@ def _frame_count(header: "SingleSegmentHeader", file_name: str, size: int) -> in
         return header.n_frames
     if signals[0].format not in _BYTES_PER_SAMPLE:
         raise HeartCoreError(f"{file_name} is in WFDB format {signals[0].format}, which is not supported.")
-    frame_bytes = _BYTES_PER_SAMPLE[signals[0].format] * sum(
-        signal.samples_per_frame or 1 for signal in signals
-    )
+    frame_bytes = _BYTES_PER_SAMPLE[signals[0].format] * sum(signal.samples_per_frame or 1 for signal in signals)
     stored = max(0, int((size - (signals[0].byte_offset or 0)) / frame_bytes + 1e-6))
     if stored < max(header.n_frames or 1, *(signal.skew or 0 for signal in signals)):
         raise HeartCoreError(

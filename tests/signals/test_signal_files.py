@@ -27,9 +27,7 @@ def edf_file(*signals):
 
 @pytest.mark.parametrize("storage", ["16", "212", "24", "32", "80", "516"])
 def test_a_window_of_any_wfdb_format_is_in_millivolts(tmp_path, storage):
-    wfdb.wrsamp(
-        "r", 250, ["uV"] * 2, ["I", "II"], WAVES_MV * 1000, fmt=[storage] * 2, write_dir=str(tmp_path)
-    )
+    wfdb.wrsamp("r", 250, ["uV"] * 2, ["I", "II"], WAVES_MV * 1000, fmt=[storage] * 2, write_dir=str(tmp_path))
     waveform = open_wfdb(as_record(tmp_path / "r.hea"))
     assert (waveform.sampling_rate_hz, waveform.sample_count) == (250, 1000)
     np.testing.assert_allclose(waveform.window_mv(333, 777), WAVES_MV[333:777].T, atol=0.01)
@@ -65,9 +63,7 @@ def test_a_bad_record_says_what_is_wrong(contents, message):
         open_wfdb(record_of(**contents))
 
 
-@pytest.mark.parametrize(
-    "pointer", ["{folder}/other.dat", "../other.dat", "file://{folder}/other.dat", "other.dat"]
-)
+@pytest.mark.parametrize("pointer", ["{folder}/other.dat", "../other.dat", "file://{folder}/other.dat", "other.dat"])
 def test_a_header_reaches_nothing_outside_the_upload(tmp_path, monkeypatch, pointer):
     (tmp_path / "other.dat").write_bytes(bytes(2000))
     monkeypatch.chdir(tmp_path)

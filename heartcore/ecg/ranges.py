@@ -1,0 +1,101 @@
+"""Usual adult ranges, and a word for each measurement outside them."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from heartcore.ecg.measurement import QRS_MARGIN_MS, QT_MARGIN_MS, Measurements, Rhythm
+from heartcore.ecg.recording import Recording
+
+ADULT_YEARS = 18
+RATE_BPM = (60, 100)
+PR_MS = (120, 200)
+WIDE_QRS_MS = 120
+SHORT_QTC_MS, DANGEROUS_QTC_MS = 350, 500
+AXIS_DEG = (-30, 90)
+PAUSE_MS = 2000
+BORDERLINE = "borderline"  # past the limit by no more than the margin that these boundaries add
+
+_NEIGHBOURS = (("aVL", "I"), ("II", "aVF", "III", "II"), ("V1", "V2", "V3", "V4", "V5", "V6"))
+
+
+@dataclass(frozen=True)
+class Flags:
+    values: dict[str, str] = field(default_factory=dict)  # a word, by field of `Measurements`
+    st: dict[str, str] = field(default_factory=dict)  # "elevated" or "depressed", by lead
+    rhythm: tuple[str, ...] = ()
+
+    def st_leads(self, word: str) -> list[str]:
+        return [lead for lead, flag in self.st.items() if flag == word]
+
+    @property
+    def st_elevated_in_neighbours(self) -> bool:
+        elevated = set(self.st_leads("elevated"))
+        return any(set(pair) <= elevated for row in _NEIGHBOURS for pair in pairwise(row))
+
+
+def is_child(recording: Recording) -> bool:
+    return recording.age_years is not None and recording.age_years < ADULT_YEARS
+
+
+def long_qtc_ms(recording: Recording) -> int:
+    return 450 if recording.sex == "male" else 460
+
+
+def flag(measured: Measurements, recording: Recording) -> Flags:
+    """Adult ranges do not hold for a child, whose rhythm alone is described."""
+    rhythm = _rhythm_words(measured.rhythm) if measured.rhythm else ()
+    if is_child(recording):
+        return Flags(rhythm=rhythm)
+    long_ms = long_qtc_ms(recording)
+    words = {
+        "heart_rate_bpm": _outside(measured.heart_rate_bpm, RATE_BPM, "slow", "fast"),
+        "pr_ms": _outside(measured.pr_ms, PR_MS, "short", "long"),
+        "qrs_ms": _outside(measured.qrs_ms, (0, WIDE_QRS_MS + QRS_MARGIN_MS - 1), "", "wide")
+        or _outside(measured.qrs_ms, (0, WIDE_QRS_MS - 1), "", BORDERLINE),
+        "axis_deg": _outside(measured.axis_deg, (-90, 180), "extreme", "")
+        or _outside(measured.axis_deg, AXIS_DEG, "left", "right"),
+    }
+    for name in ("qtc_fridericia_ms", "qtc_bazett_ms"):
+        qtc_ms = getattr(measured, name)
+        words[name] = _outside(qtc_ms, (SHORT_QTC_MS, long_ms + QT_MARGIN_MS), "short", "long") or _outside(
+            qtc_ms, (0, long_ms), "", BORDERLINE
+        )
+    return Flags({name: word for name, word in words.items() if word}, _st_words(measured, recording), rhythm)
+
+
+def _outside(value: float | None, usual: tuple[float, float], below: str, above: str) -> str:
+    return "" if value is None else below if value < usual[0] else above if value > usual[1] else ""
+
+
+def _rhythm_words(rhythm: Rhythm) -> tuple[str, ...]:
+    words = {
+        "pacing spikes": rhythm.pacing_spikes,
+        "irregular rhythm": rhythm.irregular,
+        "early beats": rhythm.early_count and not rhythm.irregular,
+        "beats of another shape": rhythm.other_shape_count,
+        f"a pause of {rhythm.longest_rr_ms / 1000:.1f} s": rhythm.longest_rr_ms >= PAUSE_MS,
+    }
+    return tuple(word for word, holds in words.items() if holds)
+
+
+def _st_words(measured: Measurements, recording: Recording) -> dict[str, str]:
+    """The cut-offs of the Fourth Universal Definition of Myocardial Infarction, lead by lead."""
+    words = {}
+    for lead, j_mv in (measured.st_j_mv or {}).items():
+        later_mv = (measured.st_60_mv or {})[lead]
+        if min(j_mv, later_mv + 0.05) >= _elevation_limit_mv(lead, recording):
+            words[lead] = "elevated"
+        # Depression counts when it is level or slopes down. aVR only mirrors the other leads.
+        elif max(j_mv, later_mv) <= -0.05 and lead != "aVR":
+            words[lead] = "depressed"
+    return words
+
+
+def _elevation_limit_mv(lead: str, recording: Recording) -> float:
+    if lead in ("V7", "V8", "V9", "V3R", "V4R"):
+        return 0.05
+    if lead not in ("V2", "V3"):
+        return 0.1
+    if recording.sex != "male":
+        return 0.15
+    return 0.25 if recording.age_years is not None and recording.age_years < 40 else 0.2

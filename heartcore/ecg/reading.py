@@ -1,0 +1,107 @@
+"""From a file in any supported format to a `Recording`."""
+
+import numpy as np
+
+from heartcore.ecg.formats.dicom import from_dicom, is_dicom
+from heartcore.ecg.formats.signal_files import from_edf, from_wfdb
+from heartcore.ecg.formats.stored import Stored
+from heartcore.ecg.formats.xml_files import from_xml
+from heartcore.ecg.recording import Recording
+from heartcore.errors import HeartCoreError
+from heartcore.files import Record, Source, as_record
+from heartcore.signals import Waveform
+from heartcore.signals.leads import STANDARD_LEADS, known_lead, lead_name, mv_per_unit
+
+MAX_VALUES = 300_000_000  # a day of three leads at 1,000 Hz, or of twelve at 250 Hz
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+
+_MAX_MV = 1e6
+_MAX_AGE_YEARS = 120  # higher ages are codes: PTB-XL's 300 means over 89
+_CHUNK = 1_000_000
+_FROM_I_AND_II = {"I": (1, 0), "II": (0, 1), "III": (-1, 1), "aVR": (-0.5, -0.5), "aVL": (1, -0.5), "aVF": (-0.5, 1)}
+
+
+def read(source: Source, *, sampling_rate_hz: float | None = None, unit: str | None = None) -> Recording:
+    """`sampling_rate_hz` and `unit` ("mV", "uV" or "V") serve a table that does not state its own."""
+    if unit and not mv_per_unit(unit):
+        raise HeartCoreError(f"The unit must be mV, uV or V, not {unit}.")
+    with np.errstate(all="ignore"):  # a damaged scale overflows, and is refused below
+        return _recording(_open(as_record(source), sampling_rate_hz, unit))
+
+
+def known_age(age_years: float | None) -> float | None:
+    return age_years if age_years is not None and 0 <= age_years <= _MAX_AGE_YEARS else None
+
+
+def _open(record: Record, sampling_rate_hz: float | None, unit: str | None) -> Stored:
+    file = record.files[0]
+    if not file.content:
+        raise HeartCoreError(f"{file.name} is empty.")
+    if file.suffix in TABLE_SUFFIXES:
+        from heartcore.ecg.formats.table import from_table  # brings in pandas
+
+        return from_table(file, sampling_rate_hz, unit)
+    if is_dicom(file):
+        return from_dicom(file)
+    if file.suffix in (".hea", ".dat", ".mat", ".xyz") or record.with_suffix(".hea"):
+        return from_wfdb(record)
+    if file.suffix == ".edf":
+        return from_edf(file)
+    if file.suffix == ".xml":
+        return from_xml(file)
+    raise HeartCoreError(
+        f"{file.name} is not in an ECG format that HeartCore reads: WFDB (.hea with its signal file), DICOM, "
+        "GE MUSE, Philips or HL7 aECG XML, EDF, CSV or Excel. A picture or PDF of an ECG holds no samples."
+    )
+
+
+def _recording(stored: Stored) -> Recording:
+    waveform = stored.waveform
+    rows = _rows_by_lead(waveform)
+    derived = [lead for lead in _FROM_I_AND_II if lead not in rows] if {"I", "II"} <= rows.keys() else []
+    leads = [lead for lead in STANDARD_LEADS if lead in rows or lead in derived]
+    leads += [lead for lead in rows if lead not in leads]
+    if len(leads) * waveform.sample_count > MAX_VALUES:
+        raise HeartCoreError(
+            f"{waveform.name} is past the limit of {MAX_VALUES:,} samples over all leads. Export a part of it."
+        )
+    if waveform.duration_s < 1:
+        raise HeartCoreError(f"{waveform.name} holds less than one second of ECG.")
+
+    signals_mv = np.empty((len(leads), waveform.sample_count), np.float32)
+    gaps = 0
+    for start in range(0, waveform.sample_count, _CHUNK):
+        window = waveform.window_mv(start, min(waveform.sample_count, start + _CHUNK))
+        window = np.where(np.abs(window) < _MAX_MV, window, np.nan)
+        gaps += int(np.isnan(window).sum())
+        by_lead = {lead: sign * window[row] for lead, (row, sign) in rows.items()}
+        for lead in derived:
+            by_lead[lead] = _FROM_I_AND_II[lead][0] * by_lead["I"] + _FROM_I_AND_II[lead][1] * by_lead["II"]
+        signals_mv[:, start : start + _CHUNK] = [by_lead[lead] for lead in leads]
+    if not (np.fmax.reduce(signals_mv, axis=1) > np.fmin.reduce(signals_mv, axis=1)).any():
+        raise HeartCoreError(f"{waveform.name} holds no signal: every lead is constant or missing.")
+
+    return Recording(
+        signals_mv,
+        tuple(leads),
+        waveform.sampling_rate_hz,
+        known_age(stored.age_years),
+        stored.sex,
+        waveform.name,
+        stored.file_format,
+        tuple(derived),
+        waveform.calibrated,
+        stored.unit_is_open,
+        waveform.notes + ((f"Samples missing from the file, drawn as gaps: {gaps:,}.",) if gaps else ()),
+    )
+
+
+def _rows_by_lead(waveform: Waveform) -> dict[str, tuple[int, int]]:
+    """Each lead's row in the waveform, and the sign that it is stored with."""
+    rows: dict[str, tuple[int, int]] = {}
+    for row, label in enumerate(waveform.labels):
+        lead, sign = ("aVR", -1) if known_lead(label) == "-aVR" else (lead_name(label), 1)
+        if lead in rows and lead in STANDARD_LEADS:
+            raise HeartCoreError(f"{waveform.name} has two leads named {lead}. Keep one, or rename the other.")
+        rows[f"{lead} ({row + 1})" if lead in rows else lead] = (row, sign)
+    return rows

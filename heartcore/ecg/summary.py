@@ -1,0 +1,168 @@
+"""An ECG's result in words."""
+
+from dataclasses import dataclass
+
+from heartcore.cards import load_card
+from heartcore.ecg import ranges
+from heartcore.ecg.assessment import Assessment
+from heartcore.ecg.classifier import Finding
+from heartcore.ecg.headline import alerts, percent, verdict
+from heartcore.ecg.measurement import QRS_MARGIN_MS, QT_MARGIN_MS
+from heartcore.ecg.recording import Recording
+from heartcore.ecg.sheet import clock
+from heartcore.summary import Item, Section, Summary
+
+
+@dataclass(frozen=True)
+class _Measure:
+    field: str
+    label: str
+    short_label: str
+    unit: str
+
+
+_MEASURES = (
+    _Measure("heart_rate_bpm", "Heart rate", "Rate", " bpm"),
+    _Measure("pr_ms", "PR interval", "PR", " ms"),
+    _Measure("qrs_ms", "QRS duration", "QRS", " ms"),
+    _Measure("qt_ms", "QT interval", "QT", " ms"),
+    _Measure("qtc_fridericia_ms", "QTc, Fridericia", "QTcF", " ms"),
+    _Measure("qtc_bazett_ms", "QTc, Bazett", "QTcB", " ms"),
+    _Measure("axis_deg", "Frontal QRS axis", "Axis", "°"),
+)
+_CONVENTION = (
+    "Intervals run from the earliest onset to the latest end in any lead, as cardiologists mark them on a magnified "
+    f"trace. An ECG machine prints QRS about {QRS_MARGIN_MS}–20 ms and QT about {QT_MARGIN_MS}–25 ms shorter; "
+    "a value that is past its limit by less than that is called borderline."
+)
+
+
+def summarise(assessment: Assessment) -> Summary:
+    classification = assessment.classification
+    sections = [_measurements(assessment), _model(assessment), _st_levels(assessment), _recording(assessment)]
+    return Summary(
+        title="ECG",
+        verdicts=(verdict(assessment),),
+        alerts=alerts(assessment),
+        sections=tuple(section for section in sections if section.items),
+        limits=() if classification.not_classified_because else tuple(load_card("ecg").limits),
+        model_version=classification.model_version or "not used",
+    )
+
+
+def brief_measurements(assessment: Assessment) -> list[Item]:
+    """What an ECG machine prints above the traces."""
+    return [
+        Item(
+            measure.short_label, _value(assessment, measure) or "–", flag=assessment.flags.values.get(measure.field, "")
+        )
+        for measure in _MEASURES
+    ]
+
+
+def recording_line(recording: Recording) -> str:
+    return " · ".join(filter(None, [recording.name, _patient(recording), _signal(recording)]))
+
+
+def signed(value: float, digits: int = 0) -> str:
+    return f"{value:+.{digits}f}".replace("-", "−") if value else f"{0:.{digits}f}"
+
+
+def _value(assessment: Assessment, measure: _Measure) -> str | None:
+    value = getattr(assessment.measurements, measure.field)
+    return None if value is None else f"{signed(value) if measure.field == 'axis_deg' else value}{measure.unit}"
+
+
+def _measurements(assessment: Assessment) -> Section:
+    measured, recording = assessment.measurements, assessment.recording
+    qtc = f"Usual {ranges.SHORT_QTC_MS}–{ranges.long_qtc_ms(recording)}"
+    usual = {
+        "heart_rate_bpm": "Usual {}–{}".format(*ranges.RATE_BPM),
+        "pr_ms": "Usual {}–{}".format(*ranges.PR_MS),
+        "qrs_ms": f"Usual under {ranges.WIDE_QRS_MS}",
+        "qtc_fridericia_ms": qtc,
+        "qtc_bazett_ms": f"{qtc}; reads high at fast rates",
+        "axis_deg": "Usual {}° to {}°".format(*map(signed, ranges.AXIS_DEG)),
+    }
+    child = ranges.is_child(recording)
+    items = [
+        Item(
+            measure.label,
+            _value(assessment, measure) or "Left out",
+            measured.left_out.get(measure.field) or ("" if child else usual.get(measure.field, "")),
+            assessment.flags.values.get(measure.field, ""),
+        )
+        for measure in _MEASURES
+    ]
+    if rhythm := measured.rhythm:
+        words = "; ".join(assessment.flags.rhythm)
+        items.insert(
+            1,
+            Item(
+                "Beats",
+                f"{rhythm.beat_count}",
+                words[:1].upper() + words[1:] or "Regular, of one shape",
+                "check" * bool(words),
+            ),
+        )
+    note = "Adult ranges do not apply under 18, so nothing is marked. " * child + _CONVENTION
+    return Section("Measurements", tuple(items), note)
+
+
+def _st_levels(assessment: Assessment) -> Section:
+    measured, title = assessment.measurements, "ST level at the J point / 60 ms later"
+    if measured.st_j_mv is None or measured.st_60_mv is None:
+        return Section(title, (Item("ST level", "Left out", measured.left_out["st_j_mv"]),))
+    items = [
+        Item(
+            lead, f"{signed(j_mv, 2)} / {signed(measured.st_60_mv[lead], 2)} mV", flag=assessment.flags.st.get(lead, "")
+        )
+        for lead, j_mv in measured.st_j_mv.items()
+    ]
+    note = (
+        "From the level before the QRS. Elevated: 0.10 mV at the J point (V2 and V3: 0.15 in women or if unknown, "
+        "0.20 in men, 0.25 in men under 40). Depressed: 0.05 mV at both points."
+    )
+    return Section(title, tuple(items), "" if ranges.is_child(assessment.recording) else note)
+
+
+def _model(assessment: Assessment) -> Section:
+    classification = assessment.classification
+    items = [_finding(each) for each in (*classification.superclasses, *classification.findings)]
+    note = (
+        "An ECG can have several patterns, so the five do not add up to 100%. A normal waveform says nothing of "
+        "rate or rhythm. Sensitivity and specificity are those on PTB-XL's validation fold."
+    )
+    return Section("Model probabilities", tuple(items), note)
+
+
+def _finding(finding: Finding) -> Item:
+    note = f"Threshold {finding.threshold:.0%}: sensitivity {finding.sensitivity:.0%}, "
+    note += f"specificity {finding.specificity:.0%}"
+    return Item(
+        finding.name, percent(finding.probability), note, "found" * (finding.present and finding.code != "NORM")
+    )
+
+
+def _recording(assessment: Assessment) -> Section:
+    recording, start_s = assessment.recording, assessment.measurements.start_s
+    derived = f"{', '.join(recording.derived_leads)} computed from I and II" if recording.derived_leads else ""
+    stretch = f"{clock(start_s)} to {clock(start_s + assessment.stretch.duration_s)}"
+    partial = len(recording.stretch_starts_s()) > 1
+    items = (
+        Item("File", recording.name or "Not named", recording.file_format),
+        Item("Patient", _patient(recording) or "Age and sex not stated"),
+        Item("Signal", _signal(recording), derived),
+        Item("Stretch read", stretch, "The rest of the recording was not assessed" * partial),
+    )
+    return Section("Recording", items, " ".join(recording.notes))
+
+
+def _patient(recording: Recording) -> str:
+    age = None if recording.age_years is None else f"{int(recording.age_years)} years"
+    return ", ".join(filter(None, [recording.sex, age])).capitalize()
+
+
+def _signal(recording: Recording) -> str:
+    count = len(recording.leads)
+    return f"{count} lead{'s' * (count > 1)}, {recording.sampling_rate_hz:g} Hz, {clock(recording.duration_s)}"

@@ -1,0 +1,107 @@
+"""One ECG on the page: the paper first, then the automated reading."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from heartcore import ecg
+from heartcore.ecg import Assessment, Recording, classifier
+from heartcore.ecg.classifier import Explanation
+from heartcore.ecg.headline import percent
+from heartcore.ecg.recording import STRETCH_S
+from heartcore.ecg.sheet import clock, lay_out, lay_out_median
+from heartcore.ecg.summary import brief_measurements, recording_line
+from heartcore.ui import layout
+from heartcore.ui.downloads import report_buttons
+from heartcore.ui.ecg.sheet import choose_paper, show_brief, show_sheet
+from heartcore.ui.memory import remember
+from heartcore.ui.results import show_headline, show_limits, show_sections, show_table
+
+_TRACES, _MEDIAN = "Traces", "Median beats"
+_LEADS_NAMED = 4
+
+
+def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessment], None] | None = None) -> None:
+    """`token` identifies the recording."""
+    st.markdown(layout.plain(recording_line(recording)))
+    assessment = _choose_stretch(recording, token)
+    stretch_token = f"{token} {assessment.measurements.start_s}"
+    summary = ecg.summarise(assessment)
+    # A container keeps what follows in its place, however many notices there are.
+    with st.container():
+        for alert in summary.alerts:
+            layout.notice(alert, "danger", "Attention.")
+        if recording.notes:
+            layout.notice(" ".join(recording.notes))
+        paper = choose_paper(twelve_leads=not recording.missing_leads)
+
+    beat = assessment.measurements.median_beat
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+        show_brief(brief_measurements(assessment))
+        view = st.segmented_control(
+            "Show", (_TRACES, _MEDIAN), default=_TRACES, required=True, disabled=not beat, label_visibility="collapsed"
+        )
+    paper_place = st.container()
+    explanation = _choose_explanation(assessment, stretch_token) if view == _TRACES else None
+    with paper_place:
+        if view == _MEDIAN and beat:
+            show_sheet(lay_out_median(beat, paper, recording.calibrated), "ecg sheet")
+        else:
+            show_sheet(lay_out(recording, assessment.measurements.start_s, paper, explanation), "ecg sheet")
+
+    show_headline(replace(summary, alerts=()))
+    if under_reading:
+        under_reading(assessment)
+    report_buttons("ecg", assessment, token, paper=paper)
+    show_sections(summary.sections)
+    if assessment.classification.superclasses and st.toggle("Compare with the paper's pipeline (NASNet with ELM)"):
+        _show_paper_pipeline(assessment, stretch_token)
+    show_limits(summary.limits)
+
+
+def _choose_stretch(recording: Recording, token: str) -> Assessment:
+    first = remember("ecg", "first assessment", token, lambda: ecg.assess(recording))
+    starts_s = recording.stretch_starts_s()
+    if len(starts_s) == 1:
+        return first
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        number = st.number_input(
+            f"Ten-second page, of {len(starts_s):,}",
+            1,
+            len(starts_s),
+            starts_s.index(first.measurements.start_s) + 1,
+            key=f"ecg page {token}",
+            persist_state="session",
+            width=200,
+        )
+        start_s = starts_s[number - 1]
+        st.caption(
+            f"The paper, the measurements and the reading are of {clock(start_s)} to {clock(start_s + STRETCH_S)}."
+        )
+    if start_s == first.measurements.start_s:
+        return first
+    return remember("ecg", "assessment", (token, start_s), lambda: ecg.assess(recording, start_s))
+
+
+def _choose_explanation(assessment: Assessment, token: str) -> Explanation | None:
+    names = {finding.code: finding.name for finding in assessment.findings}
+    if not names:
+        return None
+    code = st.pills("Shade the evidence for", list(names), format_func=names.__getitem__, key=f"ecg explain {token}")
+    if not code:
+        return None
+    explanation = remember("ecg", "explanation", (token, code), lambda: classifier.explain(assessment.stretch, code))
+    shares = ", ".join(f"{lead} {share:.0%}" for lead, share in list(explanation.lead_shares.items())[:_LEADS_NAMED])
+    st.caption(f"Blue marks what drove the model, which need not be what a cardiologist looks at. Leads: {shares}.")
+    return explanation
+
+
+def _show_paper_pipeline(assessment: Assessment, token: str) -> None:
+    both = remember("ecg", "paper pipeline", token, lambda: classifier.classify(assessment.stretch, paper=True))
+    rows = [
+        (each.name, percent(each.probability), percent(both.paper_probabilities[each.code]))
+        for each in both.superclasses
+        if both.paper_probabilities
+    ]
+    show_table(("Superclass", "Default model", "The paper's pipeline"), rows)

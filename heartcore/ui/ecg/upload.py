@@ -1,0 +1,76 @@
+"""The user's own ECGs."""
+
+import streamlit as st
+
+from heartcore import ecg
+from heartcore.ecg.formats.stored import UnstatedRateError
+from heartcore.ecg.library import example
+from heartcore.files import Record
+from heartcore.signals.waveform import MAX_RATE_HZ, MIN_RATE_HZ
+from heartcore.ui import layout
+from heartcore.ui.batch import pick_record
+from heartcore.ui.ecg.result import show_ecg
+from heartcore.ui.memory import remember
+from heartcore.ui.uploads import choose_input
+
+_EXAMPLE = "Example: a real 12-lead ECG"
+_FORMATS = (
+    "WFDB (.hea with its .dat or .mat, or a zip), DICOM, GE MUSE, Philips or HL7 aECG XML, EDF, "
+    "CSV or Excel with a column for each lead, or an Apple Watch export. Several files give a table."
+)
+
+
+def show() -> None:
+    chosen = choose_input("ecg", "ECG files", _FORMATS, [_EXAMPLE])
+    if not chosen:
+        return
+    if chosen.example:
+        show_ecg(remember("ecg", "recording", chosen.token, example), chosen.token)
+    elif record := pick_record("ecg", chosen):
+        _show_record(record, f"{chosen.token} {record.source}")
+
+
+def _show_record(record: Record, token: str) -> None:
+    """Asks for a table's rate and unit only where the file leaves them open."""
+    stated = remember("ecg", "as stated", token, lambda: _read_as_stated(record))
+    if stated and not stated.unit_is_open:
+        show_ecg(stated, token)
+        return
+    with st.container(horizontal=True):
+        rate_hz = None if stated else _ask_rate(token)
+        unit = st.selectbox(
+            "Unit of the values",
+            ("mV", "µV", "V"),
+            None,
+            placeholder="Judge by size",
+            key=f"ecg unit {token}",
+            width=200,
+        )
+    if not (stated or rate_hz):
+        layout.notice(
+            "This file does not state its sampling rate. Enter it above: every interval depends on it.", "caution"
+        )
+        return
+    token = f"{token} {rate_hz} {unit}"
+    show_ecg(remember("ecg", "recording", token, lambda: ecg.read(record, sampling_rate_hz=rate_hz, unit=unit)), token)
+
+
+def _read_as_stated(record: Record) -> ecg.Recording | None:
+    try:
+        return ecg.read(record)
+    except UnstatedRateError:
+        return None
+
+
+def _ask_rate(token: str) -> float | None:
+    return st.number_input(
+        "Sampling rate, Hz",
+        float(MIN_RATE_HZ),
+        float(MAX_RATE_HZ),
+        None,
+        step=50.0,
+        format="%g",
+        key=f"ecg rate {token}",
+        persist_state="session",
+        width=200,
+    )
