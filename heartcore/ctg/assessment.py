@@ -14,6 +14,7 @@ from heartcore.ctg.variables import NORMAL, STATES, VARIABLES, Inputs, State, as
 from heartcore.errors import HeartCoreError
 
 NORMAL_BASELINE_BPM = (110, 160)
+ALARMING_EVENTS = {"DS": "Severe decelerations", "DP": "Prolonged decelerations"}
 _RANGE_MARGIN = 0.1  # how far past the learnt range a value may lie, as a share of that range
 
 
@@ -66,8 +67,7 @@ def review_flags(values: np.ndarray) -> dict[int, list[str]]:
     rules = {
         f"Bradycardia: baseline below {low_bpm} bpm": trace["LB"] < low_bpm,
         f"Tachycardia: baseline above {high_bpm} bpm": trace["LB"] > high_bpm,
-        "Severe decelerations": trace["DS"] > 0,
-        "Prolonged decelerations": trace["DP"] > 0,
+        **{flag: trace[code] > 0 for code, flag in ALARMING_EVENTS.items()},
     }
     flags: dict[int, list[str]] = {}
     for flag, applies in rules.items():

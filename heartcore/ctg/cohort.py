@@ -66,6 +66,8 @@ def usual_columns(table: Table) -> tuple[str | None, str | None]:
 def cohort_from_table(table: Table, label: str, group: str | None = None) -> Cohort:
     if len(table) > ROW_LIMITS[1]:
         raise HeartCoreError(f"{table.name} has {len(table):,} rows; the explorer's limit is {ROW_LIMITS[1]:,}.")
+    if absent := {label, group or label}.difference(table.columns):
+        raise HeartCoreError(f"{table.name} has no column named {' or '.join(sorted(absent))}.")
     if label == group:
         raise HeartCoreError("The label and the group must be different columns.")
     is_ctg = _holds_ctg(table, label)

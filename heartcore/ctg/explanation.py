@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from heartcore.ctg.assessment import Assessment
+from heartcore.ctg.assessment import ALARMING_EVENTS, Assessment
 from heartcore.ctg.features import FEATURES, measure
 from heartcore.ctg.model import Model, load_model
 from heartcore.ctg.variables import NORMAL, STATES, State, Variable, as_matrix
@@ -19,7 +19,8 @@ _NOTABLE_LOG_ODDS = np.log(1.2)
 class Place:
     variable: Variable
     value: float
-    percentile: float  # among normal traces; a value that many share is at the middle of their span
+    percentile: float  # among normal traces
+    shared_by: float  # the share of normal traces with this very value, which is large for a zero
     usual: tuple[float, float]
 
     @property
@@ -78,4 +79,5 @@ def shapley_log_odds(model: Model, features: np.ndarray, reference: np.ndarray, 
 def _place(variable: Variable, value: float, percentiles: np.ndarray) -> Place:
     rank = ((percentiles < value).mean() + (percentiles <= value).mean()) / 2
     low, high = percentiles[list(USUAL_PERCENTILES)].tolist()
-    return Place(variable, value, float(100 * rank), (low, high))
+    usual = (0.0, 0.0) if variable.code in ALARMING_EVENTS else (low, high)
+    return Place(variable, value, float(100 * rank), float((percentiles == value).mean()), usual)

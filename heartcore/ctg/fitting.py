@@ -62,7 +62,7 @@ def fit_model(features: np.ndarray, labels: np.ndarray, groups: np.ndarray, seed
         leaning=np.array(best.leaning),
         calibration=_fit_calibration(held_out(best), labels),
         learnt_range=np.array([features.min(axis=0), features.max(axis=0)]),
-        normal_percentiles=np.percentile(features[labels == NORMAL], np.arange(101), axis=0),
+        normal_percentiles=np.percentile(features[labels == NORMAL], np.arange(101), axis=0, method="nearest"),
     )
     return model, best
 

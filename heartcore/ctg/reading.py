@@ -1,6 +1,6 @@
 """Tables of CTG analyses, headed as in CTG.xls, as in fetal_health.csv, or as in HeartCore's own exports."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from heartcore.tables.table import REPEAT_MARK
 _SPELLINGS = {
     variable.code: (variable.code, variable.csv_heading, name, variable.label) for name, variable in VARIABLES.items()
 }
-_MINUTES = (1, 120)
 _FOOTER_ROWS = 2
 _FAULTS_NAMED = 4
 
@@ -37,18 +36,6 @@ def read(source: Source) -> list[Inputs | HeartCoreError]:
         HeartCoreError(traces.errors[position]) if position in traces.errors else Inputs(*[*values, mark])
         for position, (values, mark) in enumerate(rows)
     ]
-
-
-def from_counts(counted: Inputs, minutes: float) -> Inputs:
-    """`counted` holds numbers of events where rates belong."""
-    low, high = _MINUTES
-    if not low <= minutes <= high:
-        raise HeartCoreError(f"The length analysed must be from {low} to {high} minutes, not {minutes:g}.")
-    counts = {name: getattr(counted, name) for name, variable in VARIABLES.items() if variable.is_rate}
-    for name, count in counts.items():
-        if count % 1 or not 0 <= count <= VARIABLES[name].possible[1] * 60 * minutes:
-            raise HeartCoreError(f"{VARIABLES[name].label}: {count:g} is not a possible count in {minutes:g} minutes.")
-    return replace(counted, **{name: count / (60 * minutes) for name, count in counts.items()})
 
 
 def open_table(file: InputFile) -> Table:

@@ -3,12 +3,13 @@
 import math
 
 from heartcore.cards import load_card
-from heartcore.ctg.assessment import NORMAL_BASELINE_BPM, Assessment
+from heartcore.ctg.assessment import ALARMING_EVENTS, NORMAL_BASELINE_BPM, Assessment
 from heartcore.ctg.explanation import USUAL_PERCENTILES, Driver, Explanation, Place, explain
 from heartcore.ctg.variables import GROUPS, VARIABLES, State
 from heartcore.summary import Item, Section, Summary, Tone, Verdict
 
 REVIEW = "Needs obstetric review"
+_COMMON_SHARE = 0.2  # a centile says little of a value that so many traces have
 _TONES: dict[State, Tone] = {"normal": "good", "suspect": "caution", "pathologic": "danger"}
 
 
@@ -91,7 +92,7 @@ def _drivers(explanation: Explanation) -> tuple[Section, ...]:
 
 def _effect(driver: Driver, concern: State | None) -> str:
     direction = f"towards {concern}" if driver.log_odds > 0 else "towards normal"
-    return f"{odds_factor(driver)} {direction}; typical is {driver.variable.show(driver.typical)}"
+    return f"{direction} ({odds_factor(driver)}); typical is {driver.variable.show(driver.typical)}"
 
 
 def odds_factor(driver: Driver) -> str:
@@ -114,8 +115,12 @@ def _values(explanation: Explanation) -> list[Section]:
 
 def _value(place: Place) -> Item:
     variable, (low, high) = place.variable, place.usual
-    usual = variable.number(high) if low == high else f"{variable.number(low)} to {variable.number(high)}"
-    note = f"usual {usual}; centile {min(max(place.percentile, 1), 99):.0f}"
+    if variable.code in ALARMING_EVENTS:
+        note = "any needs review"
+    else:
+        centile = f"centile {min(max(place.percentile, 1), 99):.0f}"
+        rank = f"as in {place.shared_by:.0%} of normals" if place.shared_by > _COMMON_SHARE else centile
+        note = f"usual {variable.number(low)} to {variable.number(high)}; {rank}"
     if variable.is_rate and place.value:
         note = f"{600 * place.value:.1f} in 10 min; {note}"
     return Item(variable.label, variable.show(place.value), note, place.flag)

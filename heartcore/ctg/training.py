@@ -86,7 +86,7 @@ def train(seed: int, folder: Path) -> Card:
     groups = _recordings(cohort)
     model, chosen = fit_model(measure(cohort.values), cohort.labels, groups, seed)
     repeats, replication = cross_validate(cohort, seed), paper.replicate(cohort, seed)
-    metrics = {key: _score(label, metric, repeats, groups, seed) for key, (label, metric) in _METRICS.items()}
+    metrics = {key: _score(key, repeats, groups, seed) for key in _METRICS}
     baselines = _baselines(cohort, seed)
     folder.mkdir(parents=True, exist_ok=True)
     model.save(folder)
@@ -144,13 +144,14 @@ def _recordings(cohort: Cohort) -> np.ndarray:
     return cohort.groups
 
 
-def _score(
-    label: str, metric: Callable[[HeldOut], Any], repeats: list[HeldOut], groups: np.ndarray, seed: int
-) -> Score:
+def _score(key: str, repeats: list[HeldOut], groups: np.ndarray, seed: int) -> Score:
+    label, metric = _METRICS[key]
+
     def statistic(rows: np.ndarray) -> float:
         return float(np.mean([metric(held.take(rows)) for held in repeats]))
 
-    low, high = bootstrap_interval(statistic, groups, seed)
+    # Resampling adds noise, which a calibration error counts as error: its interval would lie above it.
+    low, high = (None, None) if key == "calibration_error" else bootstrap_interval(statistic, groups, seed)
     return Score(label=label, value=statistic(np.arange(len(groups))), low=low, high=high)
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import blas, lapack, lstsq, solve_triangular
+from scipy.linalg import blas, lapack, lstsq, orth, solve_triangular
 
 # Normal equations square the condition number. Past this (LAPACK's cautious estimate), QR takes over.
-_GRAM_RCOND = 1e-13
+_GRAM_RCOND = 1e-14
+_PROBED_COLUMNS = 32
 _QR_BLOCK = 32
+
+Factored = tuple[np.ndarray, np.ndarray]  # R and QᵀT, where hidden = QR
 
 
 def output_weights(hidden: np.ndarray, targets: np.ndarray, ridge: float = 0.0) -> np.ndarray:
@@ -21,36 +24,75 @@ def nested_output_weights(
 
     The triangular factor of the leading columns is the leading block of the whole factor, so one serves all.
     """
-    if by_cholesky := _cholesky_factor(hidden, targets, ridge):
-        return _back_substitute(*by_cholesky, sizes)
-    factor, rotated = _qr_factor(hidden, targets, ridge)
     cutoff = np.finfo(float).eps * max(hidden.shape)  # that of scipy.linalg.pinv
+    # If the first few columns are too ill-conditioned for Cholesky, all of them are.
+    if _cholesky(hidden[:, :_PROBED_COLUMNS], targets, ridge):
+        if factored := _cholesky(hidden, targets, ridge):
+            return _back_substitute(*factored, sizes)
+    elif not ridge and (factored := _low_rank(hidden, targets, cutoff)):
+        return [_least_norm(factored[0][:, :size], factored[1], cutoff) for size in sizes]
+
+    is_constant = (hidden == hidden[0]).all(axis=0)
+    if not ridge and is_constant.sum() > 1:
+        return _with_constants_merged(hidden, targets, sizes, is_constant, cutoff)
+    factor, rotated = _qr(hidden, targets, ridge)
     if len(factor) == hidden.shape[1] and lapack.dtrcon(factor)[0] > cutoff:
         return _back_substitute(factor, rotated, sizes)
-    return [
-        lstsq(factor[:size, :size], rotated[:size], cutoff, check_finite=False, lapack_driver="gelsy")[0]
-        for size in sizes
-    ]
+    return [_least_norm(factor[:size, :size], rotated[:size], cutoff) for size in sizes]
 
 
-def _cholesky_factor(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray] | None:
-    gram = blas.dsyrk(1.0, hidden, trans=1)
+def _cholesky(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> Factored | None:
+    gram = blas.dsyrk(1.0, hidden, trans=1, lower=1)
     gram[np.diag_indices_from(gram)] += ridge
     norm_bound = np.trace(gram)
-    factor, failed = lapack.dpotrf(gram, overwrite_a=True, clean=False)
-    if failed or lapack.dpocon(factor, norm_bound)[0] < _GRAM_RCOND:
+    lower, failed = lapack.dpotrf(gram, lower=1, overwrite_a=True, clean=False)
+    if failed or lapack.dpocon(lower, norm_bound, uplo="L")[0] < _GRAM_RCOND:
         return None
-    return factor, solve_triangular(factor, hidden.T @ targets, trans="T", check_finite=False)
+    return lower.T, solve_triangular(lower, hidden.T @ targets, lower=True, check_finite=False)
 
 
-def _qr_factor(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
-    """R and QᵀT. The targets ride along as extra columns, so Q is never formed."""
+def _low_rank(hidden: np.ndarray, targets: np.ndarray, cutoff: float) -> Factored | None:
+    """For a layer that its first few columns span, as a linear one does."""
+    probe = hidden[:, _PROBED_COLUMNS : 2 * _PROBED_COLUMNS]
+    basis = orth(hidden[:, :_PROBED_COLUMNS], cutoff)
+    for columns in (probe, hidden):
+        coordinates = basis.T @ columns
+        missed = blas.dgemm(-1.0, basis, coordinates, 1.0, columns) if columns.size and basis.size else columns
+        if np.linalg.norm(missed) > cutoff * np.linalg.norm(coordinates):
+            return None
+    return coordinates, basis.T @ targets
+
+
+def _with_constants_merged(
+    hidden: np.ndarray, targets: np.ndarray, sizes: Sequence[int], is_constant: np.ndarray, cutoff: float
+) -> list[np.ndarray]:
+    """Saturated units are multiples of one column, and the least-norm solution shares its weight among them."""
+    factor, rotated = _qr(np.column_stack([np.ones(len(hidden)), hidden[:, ~is_constant]]), targets, 0)
+    solutions = []
+    for size in sizes:
+        levels, varying = np.where(is_constant, hidden[0], 0)[:size], ~is_constant[:size]
+        length, kept = np.linalg.norm(levels), 1 + varying.sum()
+        block = factor[:kept, :kept].copy(order="F")
+        block[0, 0] *= length
+        merged = _least_norm(block, rotated[:kept], cutoff)
+        weights = np.outer(levels / (length or 1), merged[0])
+        weights[varying] = merged[1:]
+        solutions.append(weights)
+    return solutions
+
+
+def _qr(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> Factored:
+    """The targets ride along as extra columns, so Q is never formed."""
     rows, units = hidden.shape
     system = np.zeros((rows + (units if ridge else 0), units + targets.shape[1]), order="F")
     system[:rows, :units], system[:rows, units:] = hidden, targets
     np.fill_diagonal(system[rows:], np.sqrt(ridge))
     reduced = lapack.dgeqrt(min(_QR_BLOCK, *system.shape), system, overwrite_a=True)[0][:units]
     return np.tril(reduced[:, :units].T).T, reduced[:, units:]
+
+
+def _least_norm(factor: np.ndarray, rotated: np.ndarray, cutoff: float) -> np.ndarray:
+    return lstsq(factor, rotated, cutoff, check_finite=False, lapack_driver="gelsy")[0]
 
 
 def _back_substitute(factor: np.ndarray, rotated: np.ndarray, sizes: Sequence[int]) -> list[np.ndarray]:

@@ -56,3 +56,9 @@ def test_direct_links_carry_several_linear_labels_past_a_single_unit():
     model = ELMClassifier(hidden_units=1, direct_links=True, random_state=0).fit(INPUTS, labels)
     assert (model.predict(INPUTS) == labels).mean() > 0.95
     assert model.output_weights_.shape == (1 + 6 + 1, 2)
+
+
+@pytest.mark.parametrize("level", [0.0, 1.0])
+def test_a_layer_that_never_varies_predicts_what_the_pseudo_inverse_does(level):
+    hidden = np.full((400, 70), level)
+    np.testing.assert_allclose(output_weights(hidden, TARGETS), pinv(hidden) @ TARGETS, atol=1e-12)

@@ -18,14 +18,14 @@ Splitting = Literal["random", "grouped"]
 TEST_SHARE = 0.2
 SATURATED_BEYOND = 4
 METRICS = {
-    "accuracy": "Accuracy",
+    "accuracy": "Paper's accuracy",
     "sensitivity": "Sensitivity",
     "specificity": "Specificity",
     "precision": "Precision",
     "f_measure": "F-measure",
     "paper_auc": "Paper's AUC",
     "roc_auc": "ROC AUC",
-    "macro_f1": "Macro-F1",
+    "macro_f1": "All-class macro-F1",
 }
 
 
@@ -130,7 +130,9 @@ def _chosen_inputs(cohort: Cohort, split: Split, settings: Settings) -> np.ndarr
 
 
 def _weights(settings: Settings, units: int) -> np.ndarray:
-    return draw_weights(units, len(settings.features), np.random.default_rng([settings.sampling.seed, 1]))
+    """The paper does not say how it draws them. This scale gives z a variance near 1 on standardised inputs."""
+    inputs = len(settings.features)
+    return draw_weights(units, inputs, np.random.default_rng([settings.sampling.seed, 1]), inputs**-0.5)
 
 
 def _score(truth: np.ndarray, scores: np.ndarray, positive: int, seconds: float) -> Outcome:

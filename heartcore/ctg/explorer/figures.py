@@ -39,20 +39,25 @@ def scores(outcomes: Mapping[Activation, Outcome]) -> go.Figure:
         }
         for position, (name, outcome) in enumerate(outcomes.items())
     ]
-    ticks = {"tickvals": list(range(len(shown))), "ticktext": [METRICS[metric] for metric in shown]}
+    labels = [METRICS[metric].replace(" ", "<br>") for metric in shown]
+    ticks = {"tickvals": list(range(len(shown))), "ticktext": labels, "tickangle": 0}
     return _figure(traces, "Scores on the test rows", ticks, {"range": [-0.05, 1.05], "tickformat": ".0%"})
 
 
 def sweep(results: pd.DataFrame, across: str, metric: str) -> go.Figure:
     """The mean over seeds, in a band from the lowest to the highest. `across` is "hidden_units" or "n"."""
     bands, lines = [], []
+    laggard = _laggard(results, metric)
     for name in (name for name in NAMES if name in results["activation"].array):
         rows = results[results["activation"] == name]
         if rows[across].isna().all():
             rows = pd.concat([rows.assign(n=0.0), rows.assign(n=1.0)])
         spread = rows.groupby(across)[metric].agg(["mean", "min", "max"]).dropna()
         x = spread.index.to_numpy()
-        lines.append(_line(name, x, spread["mean"].to_numpy()) | {"hovertemplate": "%{y:.1%}"})
+        hidden = (
+            {"visible": "legendonly", "name": f"{NAMES[name]} (far below: click to show)"} if name == laggard else {}
+        )
+        lines.append(_line(name, x, spread["mean"].to_numpy()) | {"hovertemplate": "%{y:.1%}"} | hidden)
         bands.append(
             {
                 "type": "scatter",
@@ -64,11 +69,18 @@ def sweep(results: pd.DataFrame, across: str, metric: str) -> go.Figure:
                 "legendgroup": name,
                 "showlegend": False,
                 "hoverinfo": "skip",
+                **hidden,
             }
         )
     title, axis = ("n", "Roots exponent n") if across == "n" else ("hidden units", "Hidden units")
     figure = _figure(bands + lines, f"{METRICS[metric]} against {title}", axis, {"tickformat": ".1~%"}, height=360)
     return figure.update_layout(hovermode="x unified")
+
+
+def _laggard(results: pd.DataFrame, metric: str) -> str | None:
+    """An activation whose best score is below all the others' worst: drawing it would flatten them."""
+    spans = results.groupby("activation")[metric].agg(["min", "max"]).sort_values("max")
+    return spans.index[0] if len(spans) > 2 and spans["max"].iloc[0] < spans["min"].iloc[1:].min() else None
 
 
 def progress(runs: Mapping[Any, Sequence[Generation]]) -> go.Figure:

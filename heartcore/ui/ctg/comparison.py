@@ -22,7 +22,7 @@ from heartcore.ui.results import show_table
 def show(lab: Lab, plan: Plan) -> None:
     exponent = choose_exponent()
     outcomes, settings, classes = lab.compare(plan, exponent), lab.settings(plan), lab.cohort.classes
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.curves(plan.activations, exponent), "ctg curves")
     with right:
@@ -33,11 +33,11 @@ def show(lab: Lab, plan: Plan) -> None:
         f"{settings.positive.capitalize()} against the rest",
     )
     test_rows = next(iter(outcomes.values())).confusion.sum(axis=1)
+    positives = test_rows[classes.index(settings.positive)]
     note = (
-        f"One split, with {test_rows.sum():,} test rows of which {test_rows[classes.index(settings.positive)]:,} are "
-        f"{settings.positive}: see the sweeps before calling a difference a win. Accuracy is the paper's, of "
-        "two classes, "
-        f"and its AUC is the mean of sensitivity and specificity. Macro-F1 alone covers all {len(classes)} classes. "
+        f"One split, with {test_rows.sum():,} test rows of which {positives:,} are {settings.positive}: see the sweeps "
+        f"before calling a difference a win. The paper's accuracy counts only {settings.positive} against the rest, "
+        "and its AUC is the mean of sensitivity and specificity. "
         f"Here {lab.saturated_share(settings):.0%} of the values of z lie beyond ±{SATURATED_BEYOND}, "
         "where sigmoid and tanh are flat."
     )

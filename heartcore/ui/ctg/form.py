@@ -1,82 +1,72 @@
-"""The 21 values, typed in."""
+"""The 21 values, typed in. The fields hold text: a browser's number field turns a typed 0,5 into 5."""
 
 from uuid import uuid4
 
 import streamlit as st
 
-from heartcore.ctg.reading import from_counts
 from heartcore.ctg.simulation import example
+from heartcore.ctg.typed import LENGTH_LABEL, read_typed
 from heartcore.ctg.variables import GROUPS, STATES, VARIABLES, Inputs, State
 
-_COUNTS = "ctg form counts"
+_FORM, _COUNTS = "ctg form", "ctg form counts"
+_FIELD_PX = dict(zip(GROUPS, (173, 232, 118), strict=True))
+_NAMED_WHEN_MISSING = 5
 _HINTS = {
-    "abnormal_stv_percent": "Share of the time in which short-term variability was abnormal.",
-    "abnormal_ltv_percent": "Share of the time in which long-term variability was abnormal.",
-    "width_bpm": "The maximum less the minimum.",
-    "tendency": "−1 leans left, 0 is symmetric, 1 leans right.",
+    "abnormal_stv_percent": "% of the time",
+    "abnormal_ltv_percent": "% of the time",
+    "width_bpm": "max − min",
+    "tendency": "−1, 0 or 1",
 }
 
 
 def typed_trace() -> tuple[Inputs | None, str]:
     """The trace once every value is there, and a token that is new for each patient."""
-    token, start = st.session_state.setdefault("ctg form", (uuid4().hex, None))
+    token, start = st.session_state.setdefault(_FORM, (uuid4().hex, {}))
     with st.container(horizontal=True, vertical_alignment="center"):
         for state in STATES:
             st.button(f"{state.capitalize()} example", icon=":material/play_arrow:", on_click=_start, args=(state,))
         st.button("Clear", icon=":material/close:", on_click=_start, args=(None,))
         as_counts = st.toggle("Enter events as counts", key=_COUNTS, persist_state="session")
 
-    values: dict[str, float | None] = {}
+    texts, minutes = {}, None
     with st.container(border=True, gap="xsmall"):
         for title, names in GROUPS.items():
             st.markdown(f"**{title}**")
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                values |= {name: _field(name, token, start, as_counts) for name in names}
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+                for name in names:
+                    is_count = as_counts and VARIABLES[name].is_rate
+                    # Counts have fields of their own, so that switching never reads a rate as a count.
+                    initial = "" if is_count else start.get(name, "")
+                    texts[name] = _field(_label(name, is_count), token, _FIELD_PX[title], initial, _HINTS.get(name))
                 if as_counts and "baseline_bpm" in names:
-                    values["minutes"] = _number("Length analysed, minutes", f"minutes {token}", None)
+                    minutes = _field(f"{LENGTH_LABEL}, minutes", token, _FIELD_PX[title])
 
-    given = {name: value for name, value in values.items() if value is not None}
-    if missing := [VARIABLES[name].label if name in VARIABLES else "Length" for name in values if name not in given]:
-        named = f": {', '.join(missing)}" if len(missing) <= 5 else ""
+    missing = [VARIABLES[name].label for name, text in texts.items() if not text] + [LENGTH_LABEL] * (minutes == "")
+    if missing:
+        named = f": {', '.join(missing).lower()}" if len(missing) <= _NAMED_WHEN_MISSING else ""
         st.caption(f"The result appears once every value is there. {len(missing)} to go{named}.")
         return None, token
-    minutes = given.pop("minutes", 0)
-    # Edited or not, it stays marked as simulated while most of its values are the example's.
-    kept = sum(start is not None and value == getattr(start, name) for name, value in given.items())
-    inputs = Inputs(**given, simulated=2 * kept > len(given))
-    return (from_counts(inputs, minutes) if as_counts else inputs), token
+    # An edited example stays marked as simulated while most of its values remain.
+    kept = sum(text == start.get(name) for name, text in texts.items())
+    return read_typed(texts, minutes, simulated=2 * kept > len(texts)), token
 
 
-def _field(name: str, token: str, start: Inputs | None, as_counts: bool) -> float | None:
+def _label(name: str, is_count: bool) -> str:
     variable = VARIABLES[name]
-    is_count = as_counts and variable.is_rate
-    unit = "count" if is_count else variable.unit
-    label = variable.label.removeprefix("Histogram ").capitalize() + (f", {unit}" if unit else "")
-    # Counts have fields of their own, so that switching never reads a rate as a count.
-    initial = None if is_count or start is None else getattr(start, name)
-    return _number(
-        label,
-        f"{name} {unit} {token}",
-        initial,
-        _HINTS.get(name),
-        0.001 if unit == variable.unit and variable.is_rate else 1.0,
-    )
+    unit = "count" if is_count else variable.unit.replace(" ", "\N{NO-BREAK SPACE}")
+    return variable.label.removeprefix("Histogram ").capitalize() + (f", {unit}" if unit else "")
 
 
-def _number(label: str, key: str, initial: float | None, hint: str | None = None, step: float = 1.0) -> float | None:
-    return st.number_input(
-        label,
-        value=initial,
-        step=step,
-        format="%g",
-        key=f"ctg form {key}",
-        help=hint,
-        persist_state="session",
-        width=160,
-    )
+def _field(label: str, token: str, width_px: int, initial: str = "", hint: str | None = None) -> str:
+    key = f"{_FORM} {label} {token}"
+    return st.text_input(
+        label, initial, key=key, placeholder=hint, autocomplete="off", persist_state="session", width=width_px
+    ).strip()
 
 
 def _start(state: State | None) -> None:
-    st.session_state["ctg form"] = (uuid4().hex, example(state) if state else None)
-    if state:
+    inputs = example(state) if state else None
+    start = {name: f"{getattr(inputs, name):g}" for name in VARIABLES} if inputs else {}
+    st.session_state[_FORM] = (uuid4().hex, start)
+    if inputs:
         st.session_state[_COUNTS] = False

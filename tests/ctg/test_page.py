@@ -1,0 +1,88 @@
+import io
+import json
+
+import pandas as pd
+
+from heartcore.ctg.simulation import example_file, simulate_cohort
+from tests.browser import download, expect, new_page, serving, settle, upload, visit
+
+
+def as_upload(name, content):
+    return {"name": name, "mimeType": "text/csv", "buffer": content}
+
+
+def row(page, name):
+    return page.get_by_role("row").filter(has_text=name).first
+
+
+def open_assessment(page):
+    visit(page, "/ctg")
+    page.get_by_text("Assess a trace").click()
+    settle(page)
+
+
+def type_into(page, label, text):
+    field = page.get_by_label(label, exact=True)
+    field.clear()
+    field.press_sequentially(text)
+    field.press("Enter")
+    settle(page)
+
+
+def test_moving_n_retrains_roots_and_one_click_restores_the_paper(page, reference):
+    reference("uci-ctg")
+    visit(page, "/ctg")
+    before = pd.read_csv(io.BytesIO(download(page, "Scores and settings")), index_col="activation")
+    page.get_by_role("slider").press("End")
+    expect(row(page, "Roots")).to_contain_text("n = 1.00")
+    settle(page)
+    after = pd.read_csv(io.BytesIO(download(page, "Scores and settings")), index_col="activation")
+    assert after.loc["roots", "n"] == 1 and after.loc["roots", "macro_f1"] < before.loc["roots", "macro_f1"]
+    assert after.drop("roots").equals(before.drop("roots"))
+
+    page.get_by_role("tab", name="Genetic feature selection").click()
+    expect(row(page, "(ASTV)")).to_contain_text("✓")
+    page.get_by_role("button", name="Restore the paper's settings").click()
+    settle(page)
+    page.get_by_role("tab", name="Activations").click()
+    expect(row(page, "Roots")).to_contain_text("n = 0.40")
+
+
+def test_without_data_a_labelled_simulation_stands_in_and_an_own_table_replaces_it(browser, tmp_path):
+    with serving(env={"HEARTCORE_DATA": str(tmp_path)}) as (url, _), new_page(browser, url) as page:
+        visit(page, "/ctg")
+        expect(page.get_by_text("Simulated cohort.")).to_be_visible()
+        expect(page.get_by_role("button", name="Download the real table")).to_be_visible()
+        expect(row(page, "Roots")).to_contain_text("%")
+
+        cohort = simulate_cohort(30)
+        table = pd.DataFrame(cohort.values[:, 7:10]).add_prefix("x").assign(label=["<b>a", "<i>b"] * 90)
+        page.get_by_text("Use my own table").click()
+        settle(page)
+        upload(page, as_upload("own.csv", table.to_csv(index=False).encode()))
+        expect(page.get_by_text("<i>b against the rest").first).to_be_visible()
+        expect(page.get_by_text("Simulated cohort.")).to_have_count(0)
+
+
+def test_a_typed_trace_follows_its_fields(page):
+    open_assessment(page)
+    answer = page.locator(".hc-answer").first
+    page.get_by_role("button", name="Normal example").click()
+    expect(answer).to_have_text("Normal")
+    type_into(page, "Prolonged decelerations, per s", "0,0004")
+    expect(answer).to_have_text("Needs obstetric review")
+    fields = json.loads(download(page, "JSON"))
+    assert (fields["state"], fields["inputs"]["prolonged_decelerations_per_s"]) == (None, 0.0004)
+    type_into(page, "Minimum, bpm", "200")
+    expect(page.get_by_role("alert")).to_contain_text("above the maximum")
+    expect(answer).to_have_count(0)
+
+
+def test_an_uploaded_table_gives_a_result_for_each_row(page):
+    open_assessment(page)
+    page.get_by_text("Upload a table").click()
+    settle(page)
+    upload(page, as_upload("traces.csv", example_file().content + b"1,2,3\n"))
+    expect(page.get_by_text("41 rows, 1 with an error")).to_be_visible()
+    results = pd.read_csv(io.BytesIO(download(page, "All results")))
+    assert {"normal", "suspect"} <= set(results["state"]) and results["error"].iloc[-1].startswith("Row 42")
