@@ -1,0 +1,86 @@
+"""A recording's measurements with its band, or the reason that it has none."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from heartcore.cards import load_card
+from heartcore.holter.band import Grade, load_model
+from heartcore.holter.cleaning import Kind
+from heartcore.holter.eligibility import reason_not_to_grade
+from heartcore.holter.features import graded_part
+from heartcore.holter.measurement import Measurement, Settings, measure
+from heartcore.holter.recording import HOUR_S, Recording
+from heartcore.holter.rhythm import Flag, raise_flags
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    measurement: Measurement
+    flags: tuple[Flag, ...]
+    grade: Grade | None
+    not_graded_because: str | None
+    features: dict[str, float | None]  # empty without a grade
+    graded_day: int | None
+    model_version: str
+
+
+def assess(recording: Recording, settings: Settings = Settings()) -> Assessment:  # noqa: B008
+    """The settings shape the HRV that is shown, and never the band."""
+    measurement = measure(recording, settings)
+    part = graded_part(recording)
+    reason = reason_not_to_grade(measurement, part)
+    return Assessment(
+        measurement=measurement,
+        flags=raise_flags(measurement.rhythm, recording),
+        grade=None if reason else load_model().grade(part.inputs),
+        not_graded_because=reason,
+        features={} if reason else part.values,
+        graded_day=None if reason else part.day,
+        model_version=load_card("holter").version,
+    )
+
+
+def as_json(assessment: Assessment) -> dict[str, Any]:
+    measurement, grade = assessment.measurement, assessment.grade
+    recording = measurement.recording
+    return {
+        "band": grade and grade.band,
+        "not_graded_because": assessment.not_graded_because,
+        "heart_failure_score": grade and grade.heart_failure_score,
+        "severity_score": grade and grade.severity_score,
+        "af_pct": measurement.rhythm.af_pct,
+        "flags": [flag.message for flag in assessment.flags],
+        "flag_codes": [flag.code for flag in assessment.flags],
+        "hrv": asdict(measurement.hrv),
+        "rhythm": asdict(measurement.rhythm),
+        "duration_h": recording.duration_s / HOUR_S,
+        "usable_h": measurement.series.usable_s / HOUR_S,
+        "intervals": {"all": len(recording.rr_ms)} | {kind.name.lower(): measurement.count(kind) for kind in Kind},
+        "features": assessment.features,
+        "rules": [asdict(rule) for rule in grade.rules] if grade else [],
+        "graded_day": assessment.graded_day,
+        "read_as": recording.understood,
+        "notes": list(recording.notes),
+        "settings": asdict(measurement.settings),
+        "simulated": recording.simulated,
+        "model_version": assessment.model_version,
+    }
+
+
+def overview(assessment: Assessment) -> dict[str, str | float | None]:
+    measurement, grade = assessment.measurement, assessment.grade
+
+    def rounded(value: float | None, decimals: int) -> float | None:
+        return None if value is None else round(value, decimals)
+
+    return {
+        "Band": grade.band if grade else "none",
+        "Score": round(grade.heart_failure_score, 2) if grade else None,
+        "Hours": round(measurement.recording.duration_s / HOUR_S, 1),
+        "Mean rate (bpm)": rounded(measurement.hrv.mean_hr_bpm, 0),
+        "SDNN (ms)": rounded(measurement.hrv.sdnn_ms, 0),
+        "RMSSD (ms)": rounded(measurement.hrv.rmssd_ms, 0),
+        "AF (%)": round(measurement.rhythm.af_pct, 1),
+        "Flags": ", ".join(flag.code.replace("_", " ") for flag in assessment.flags),
+        "No band because": assessment.not_graded_because,
+    }

@@ -1,0 +1,88 @@
+"""From a recording, or a stretch of it, to its cleaned series, rhythm findings and HRV."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from heartcore.errors import HeartCoreError
+from heartcore.holter.cleaning import Cleaning, Kind, classify, classify_by_timing, resolve
+from heartcore.holter.hrv import Hrv, compute_hrv, is_measurable
+from heartcore.holter.recording import Recording
+from heartcore.holter.rhythm import Rhythm, describe_rhythm
+from heartcore.holter.series import GAP_S, RESAMPLING_HZ, NormalSeries
+from heartcore.holter.spectrum import Spectrum, short_term_spectrum
+from heartcore.holter.trends import Trends, five_minute_trends
+
+CLEANINGS: dict[Cleaning, str] = {
+    "automatic": "the file's beat labels where it marks ectopic beats, else timing",
+    "timing": "premature beats and artefacts found by their timing",
+    "toolkit": "labelled normal beats, 0.4–2.0 s and within 20% of their neighbours (PhysioNet Toolkit rule)",
+    "none": "no filter beyond the file's labels and 0.25–5 s",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    cleaning: Cleaning = "automatic"
+    detrending_lambda: float | None = None  # smoothness priors, on the 4 Hz series
+    window_s: float = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    recording: Recording
+    settings: Settings
+    by_timing: np.ndarray = field(repr=False)  # `Kind` of each interval, with no regard to labels
+    kinds: np.ndarray = field(repr=False)  # `Kind` of each interval, under the settings
+    rhythm: Rhythm
+    series: NormalSeries = field(repr=False)
+    hrv: Hrv = field(default_factory=Hrv)
+    trends: Trends | None = field(default=None, repr=False)
+    spectrum: Spectrum | None = field(default=None, repr=False)
+
+    def count(self, *kinds: Kind) -> int:
+        return int(np.isin(self.kinds, kinds).sum())
+
+    @property
+    def method(self) -> str:
+        """The settings in words, to be printed with the result."""
+        smoothing = self.settings.detrending_lambda
+        detrending = f"smoothness priors, λ = {smoothing:g}" if smoothing else "none"
+        text = f"Cleaning: {CLEANINGS[self.settings.cleaning]}. Detrending: {detrending}."
+        if self.spectrum:
+            text += (
+                f" LF and HF: cubic spline at {RESAMPLING_HZ} Hz, Welch's method, "
+                f"{len(self.spectrum.window_centres_s):,} Hann windows of {self.spectrum.window_s:.0f} s that "
+                f"overlap by half or more and hold no gap over {GAP_S} s. "
+                "ULF and VLF: one periodogram of the whole."
+            )
+        return text
+
+
+def measure(recording: Recording, settings: Settings = Settings()) -> Measurement:
+    return _measure(recording, settings, classify_by_timing(recording.rr_ms))
+
+
+def measure_stretch(whole: Measurement, start_s: float, end_s: float, settings: Settings) -> Measurement:
+    """A stretch keeps what the whole recording showed of its beats, so its edges are judged as well as any."""
+    part = slice(*np.searchsorted(whole.recording.ends_s, [start_s, end_s], side="right"))
+    if part.stop - part.start < 2:
+        raise HeartCoreError("This stretch holds no beats. Choose another.")
+    settled = replace(settings, cleaning=resolve(settings.cleaning, whole.recording))
+    return _measure(whole.recording.part(part), settled, whole.by_timing[part])
+
+
+def _measure(recording: Recording, settings: Settings, by_timing: np.ndarray) -> Measurement:
+    settings = replace(settings, cleaning=resolve(settings.cleaning, recording))
+    kinds = classify(recording, settings.cleaning, by_timing)
+    rhythm = describe_rhythm(recording, by_timing)
+    series = NormalSeries.of(recording, kinds == Kind.NORMAL)
+    if not is_measurable(series):
+        return Measurement(recording, settings, by_timing, kinds, rhythm, series)
+    if settings.detrending_lambda:
+        series = series.detrended(settings.detrending_lambda)
+    times_s, resampled_ms = series.resampled()
+    trends = five_minute_trends(series)
+    spectrum = short_term_spectrum(series, times_s, resampled_ms, settings.window_s)
+    hrv = compute_hrv(series, resampled_ms, trends, spectrum)
+    return Measurement(recording, settings, by_timing, kinds, rhythm, series, hrv, trends, spectrum)
