@@ -1,5 +1,7 @@
 """Twelve-lead ECG classification by networks trained on PTB-XL."""
 
+from heartcore.ecg.classifier.classification import classify, classify_many
+from heartcore.ecg.classifier.explanation import explain
 from heartcore.ecg.classifier.results import Classification, Explanation, Finding
 
-__all__ = ["Classification", "Explanation", "Finding"]
+__all__ = ["Classification", "Explanation", "Finding", "classify", "classify_many", "explain"]

@@ -4,10 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-LEADS = ("I", "II", "III", "aVR", "aVL", "aVF", "V1", "V2", "V3", "V4", "V5", "V6")
 RATE_HZ = 100
-CROP_SAMPLES = 256
-CROPS = 7
 
 _WANDER_HZ = np.linspace(0, 0.5, 21)
 _MAINS_HZ = np.add.outer([50, 60], np.linspace(-0.1, 0.1, 5)).ravel()
@@ -22,16 +19,6 @@ def prepare(signals_mv: np.ndarray, rate_hz: float) -> np.ndarray:
     waves, fit = _interference_model(centred.shape[-1], rate_hz)
     resampled = _resample(centred - centred @ fit @ waves, rate_hz)
     return (resampled - np.median(resampled, axis=-1, keepdims=True)).astype(np.float32)
-
-
-def crop_starts(samples: int) -> np.ndarray:
-    return np.linspace(0, samples - CROP_SAMPLES, CROPS).round().astype(int)
-
-
-def crops_of(prepared: np.ndarray) -> np.ndarray:
-    """(..., leads, samples) to (..., crops, leads, crop samples)."""
-    starts = crop_starts(prepared.shape[-1])
-    return np.stack([prepared[..., start : start + CROP_SAMPLES] for start in starts], axis=-3)
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,64 @@
+"""From recordings to probabilities and findings."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from heartcore.ecg.classifier.model import Model, shipped_model
+from heartcore.ecg.classifier.quality import Stretch, readable_stretch
+from heartcore.ecg.classifier.results import Classification, Finding
+from heartcore.ecg.classifier.vocabulary import FINDINGS, REVERSALS, STATEMENT_GROUPS, SUPERCLASSES, Term
+from heartcore.ecg.recording import Recording
+
+REVERSAL_THRESHOLD = 0.5
+_RECORDINGS_AT_ONCE = 56
+_NOT_STATEMENTS = {*SUPERCLASSES, *STATEMENT_GROUPS, *REVERSALS} - {"NORM"}
+
+
+def classify(recording: Recording, with_paper: bool = False) -> Classification:
+    return classify_many([recording], with_paper)[0]
+
+
+def classify_many(
+    recordings: Iterable[Recording], with_paper: bool = False, model: Model | None = None
+) -> list[Classification]:
+    """A recording that cannot be classified gets its reason, and stops nothing."""
+    model = model or shipped_model()
+    stretches = map(readable_stretch, recordings)
+    results: list[Classification] = []
+    while part := list(islice(stretches, _RECORDINGS_AT_ONCE)):
+        answers = iter(_classify_stretches([one for one in part if isinstance(one, Stretch)], with_paper, model))
+        results += [next(answers) if isinstance(one, Stretch) else Classification(one) for one in part]
+    return results
+
+
+def _classify_stretches(stretches: Sequence[Stretch], with_paper: bool, model: Model) -> list[Classification]:
+    if not stretches:
+        return []
+    prepared = [stretch.prepared for stretch in stretches]
+    default = [dict(zip(model.calibration.codes, row, strict=True)) for row in model.probabilities(prepared).tolist()]
+    paper: Sequence[dict[str, float] | None] = [None] * len(stretches)
+    if with_paper:
+        paper = [dict(zip(SUPERCLASSES, row, strict=True)) for row in model.paper_probabilities(prepared).tolist()]
+    return [_classification(*each, model) for each in zip(stretches, default, paper, strict=True)]
+
+
+def _classification(
+    stretch: Stretch, probabilities: dict[str, float], paper: dict[str, float] | None, model: Model
+) -> Classification:
+    reversal = max(REVERSALS, key=probabilities.__getitem__)
+    if probabilities[reversal] >= REVERSAL_THRESHOLD:
+        return Classification(REVERSALS[reversal].advice)
+    points = model.calibration.operating_points
+
+    def finding(code: str, term: Term) -> Finding:
+        return Finding(code, term.name, term.superclass, probabilities[code], **points[code].model_dump())
+
+    specific = [finding(code, term) for code, term in FINDINGS.items() if code in points]
+    return Classification(
+        superclasses=tuple(finding(code, Term(name, code)) for code, name in SUPERCLASSES.items()),
+        findings=tuple(sorted((one for one in specific if one.present), key=lambda one: -one.probability)),
+        statements={code: value for code, value in probabilities.items() if code not in _NOT_STATEMENTS},
+        stretch_s=(stretch.start_s, stretch.end_s),
+        paper_probabilities=paper,
+        model_version=model.version,
+    )

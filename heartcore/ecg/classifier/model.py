@@ -1,0 +1,107 @@
+"""A folder of trained networks, run by ONNX Runtime, and the calibration that turns their scores into probabilities."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import BaseModel
+
+from heartcore.cards import version_of
+from heartcore.ecg.classifier.views import BEAT, STRIP, View, typical_beat
+from heartcore.learn.elm_network import HiddenLayer, activate
+from heartcore.paths import MODELS
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+NASNET, ELM, CALIBRATION = "nasnet.onnx", "elm.npz", "calibration.json"
+_CROPS_AT_ONCE = 28  # their feature maps stay in the processor's cache
+
+
+class OperatingPoint(BaseModel, frozen=True):
+    threshold: float
+    sensitivity: float
+    specificity: float
+
+
+class Platt(BaseModel, frozen=True):
+    slopes: list[float]
+    intercepts: list[float]
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return activate(scores * np.array(self.slopes) + self.intercepts, "sigmoid")
+
+
+class Calibration(BaseModel, frozen=True):
+    codes: list[str]  # of the networks' outputs
+    beat_shares: list[float]  # the beat networks' part in each score; the strip networks have the rest
+    default: Platt
+    paper: Platt
+    operating_points: dict[str, OperatingPoint]  # of the superclasses and the findings that are reported
+
+
+class Model:
+    """Each method takes prepared ECGs, which may differ in length, and gives a row for each."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._sessions: dict[str, InferenceSession] = {}
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.model_validate_json((self.folder / CALIBRATION).read_bytes())
+
+    @cached_property
+    def version(self) -> str:
+        return version_of(self.folder / name for name in (STRIP.file, BEAT.file, NASNET, ELM, CALIBRATION))
+
+    def probabilities(self, prepared: Sequence[np.ndarray]) -> np.ndarray:
+        return self.calibration.default(self.scores(prepared, self.calibration.beat_shares))
+
+    def paper_probabilities(self, prepared: Sequence[np.ndarray]) -> np.ndarray:
+        return self.calibration.paper(self.paper_scores(prepared))
+
+    def scores(self, prepared: Sequence[np.ndarray], beat_shares: Sequence[float]) -> np.ndarray:
+        # Probabilities, not logits, are averaged along the strip, so that one ectopic beat still counts.
+        in_crops = activate(self.run(STRIP.file, STRIP, prepared).astype(float), "sigmoid")
+        in_strip = in_crops.mean(axis=1).clip(1e-9, 1 - 1e-9)
+        in_beat = self.run(BEAT.file, BEAT, [typical_beat(strip) for strip in prepared]).mean(axis=1)
+        share = np.asarray(beat_shares)
+        return share * in_beat + (1 - share) * np.log(in_strip / (1 - in_strip))
+
+    def paper_scores(self, prepared: Sequence[np.ndarray]) -> np.ndarray:
+        elm = self._elm
+        features = (self.run(NASNET, STRIP, prepared).mean(axis=1) - elm["mean"]) / elm["spread"]
+        hidden = HiddenLayer(elm["hidden_weights"], elm["activation"].item(), direct_links=elm["direct_links"].item())
+        return hidden(features) @ elm["output_weights"]
+
+    def run(self, file: str, view: View, signals_mv: Sequence[np.ndarray]) -> np.ndarray:
+        """A network's outputs, records by crops by outputs."""
+        step = _CROPS_AT_ONCE // view.crop_count
+        parts = []
+        for start in range(0, len(signals_mv), step):
+            crops = np.concatenate([view.crops(signals) for signals in signals_mv[start : start + step]])
+            parts.append(self._session(file).run(None, {"crops_mv": crops})[0])
+        return np.concatenate(parts).reshape(len(signals_mv), view.crop_count, -1)
+
+    @cached_property
+    def _elm(self) -> dict[str, np.ndarray]:
+        with np.load(self.folder / ELM) as arrays:
+            return {**arrays, "hidden_weights": arrays["hidden_weights"].astype(float)}
+
+    def _session(self, file: str) -> "InferenceSession":
+        if file not in self._sessions:
+            import onnxruntime
+
+            onnxruntime.disable_telemetry_events()
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1  # batches are spread over cores by record
+            self._sessions[file] = onnxruntime.InferenceSession(self.folder / file, options, ["CPUExecutionProvider"])
+        return self._sessions[file]
+
+
+@cache
+def shipped_model() -> Model:
+    return Model(MODELS / "ecg")

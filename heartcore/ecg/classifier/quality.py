@@ -1,0 +1,154 @@
+"""Which stretch of a recording the networks may read, or why none.
+
+The signal limits lie just outside what the training folds of PTB-XL hold.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from heartcore.ecg.classifier.preparation import RATE_HZ, prepare
+from heartcore.ecg.classifier.views import aligned_beats, steepness_of
+from heartcore.ecg.recording import STANDARD_LEADS, Recording
+
+STRETCH_S = 10
+SHORTEST_S = 5
+SEARCHED_S = 120
+ADULT_YEARS = 18
+HIGHEST_RATE_HZ = 4096
+
+_FLAT_MV = 0.06
+_LONGEST_STILL_S = 1
+_CLIPPED_SHARE = 0.008
+_CLIPPED_BEYOND_MV = 0.15
+_USUAL_RANGE_MV = (0.3, 5.5)  # of the median lead
+_WIDEST_RANGE_MV = 20
+_NORMALISED_RATIO = 1.05
+_QRS_CONTRAST = 3.5
+_NOISE_MV = 0.45  # in any lead
+_WIDESPREAD_NOISE_MV = 0.16  # in the median lead
+_NOISE_SHARE = 0.85
+_LIMB_MISMATCH = 0.35
+_LIMB_FROM_I_AND_II = np.array([[-1, 1], [-0.5, -0.5], [1, -0.5], [-0.5, 1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    prepared: np.ndarray
+    start_s: float
+    end_s: float
+
+
+def readable_stretch(recording: Recording) -> Stretch | str:
+    """The first stretch that passes every check, or the reason why there is none."""
+    if reason := _recording_fault(recording):
+        return reason
+    length_s = min(STRETCH_S, recording.duration_s)
+    last_start_s = min(SEARCHED_S, recording.duration_s) - length_s
+    rows = [recording.leads.index(lead) for lead in STANDARD_LEADS]
+    reasons = []
+    for start_s in sorted({*range(0, int(last_start_s), STRETCH_S // 2), last_start_s}):
+        signals_mv = recording.window_mv(start_s, length_s)[rows].astype(np.float64)
+        if not (reason := _acquisition_fault(signals_mv, recording.sampling_rate_hz)):
+            prepared = prepare(signals_mv, recording.sampling_rate_hz)
+            if not (reason := _amplitude_fault(prepared) or _waveform_fault(prepared)):
+                return Stretch(prepared, float(start_s), start_s + length_s)
+        reasons.append(reason)
+    if last_start_s >= STRETCH_S:
+        return f"{reasons[0]} No {STRETCH_S} s of the first {last_start_s + length_s:.0f} s can be read."
+    return reasons[0]
+
+
+def _recording_fault(recording: Recording) -> str | None:
+    if recording.missing_leads:
+        return f"The classifier needs all twelve leads. Missing: {', '.join(recording.missing_leads)}."
+    if recording.age_years is not None and recording.age_years < ADULT_YEARS:
+        return f"The stated age is under {ADULT_YEARS}, and the classifier applies adult criteria."
+    if not recording.calibrated:
+        return "The file states no voltage scale, and the classifier depends on true amplitudes."
+    if not RATE_HZ <= round(recording.sampling_rate_hz) <= HIGHEST_RATE_HZ:
+        return (
+            f"The sampling rate is {recording.sampling_rate_hz:g} Hz; "
+            f"the classifier reads {RATE_HZ} to {HIGHEST_RATE_HZ:,} Hz."
+        )
+    if recording.duration_s < SHORTEST_S:
+        return f"The recording is too short: {recording.duration_s:.3g} s, where the classifier needs {SHORTEST_S} s."
+    return None
+
+
+def _acquisition_fault(signals_mv: np.ndarray, rate_hz: float) -> str | None:
+    if leads := _named(~np.isfinite(signals_mv).all(axis=1)):
+        return f"Samples are missing in {leads}. The classifier needs all twelve leads throughout."
+    still = signals_mv[:, 1:] == signals_mv[:, :-1]
+    if leads := _named(_is_clipped(signals_mv, still)):
+        return f"The signal is saturated (clipped) in {leads}. Record again."
+    longest_still = np.array([np.diff(np.flatnonzero(np.r_[True, ~lead, True])).max() for lead in still])
+    if leads := _named(longest_still > _LONGEST_STILL_S * rate_hz):
+        return f"The signal is flat for over a second in {leads}. Check the electrodes and record again."
+    ranges_mv = np.ptp(signals_mv, axis=1)
+    if ranges_mv.max() < _NORMALISED_RATIO * ranges_mv.min():
+        return "Every lead has the same amplitude, so the leads were rescaled or are no ECG's."
+    for (first, one), (second, other) in combinations(zip(STANDARD_LEADS, signals_mv, strict=True), 2):
+        if np.array_equal(one, other):
+            return f"Leads {first} and {second} are identical. Check the electrodes and the export."
+    return None
+
+
+def _is_clipped(signals_mv: np.ndarray, still: np.ndarray) -> np.ndarray:
+    """Whether a lead rests at its highest or lowest value, away from the baseline."""
+    limits = np.stack([signals_mv.min(axis=1, keepdims=True), signals_mv.max(axis=1, keepdims=True)])
+    off_baseline = np.abs(limits - signals_mv.mean(axis=1, keepdims=True)) > _CLIPPED_BEYOND_MV
+    at_limit = ((signals_mv[:, 1:] == limits) & off_baseline).any(axis=0)
+    return (at_limit & still).mean(axis=1) >= _CLIPPED_SHARE
+
+
+def _amplitude_fault(prepared: np.ndarray) -> str | None:
+    ranges_mv = np.ptp(prepared, axis=1)
+    usual_mv = np.median(ranges_mv)
+    if not _USUAL_RANGE_MV[0] <= usual_mv <= _USUAL_RANGE_MV[1]:
+        return (
+            f"The amplitude of a typical lead, {usual_mv:.3g} mV, is outside the {_USUAL_RANGE_MV[0]} to "
+            f"{_USUAL_RANGE_MV[1]} mV that the classifier knows. Check the unit and gain."
+        )
+    if leads := _named(ranges_mv > _WIDEST_RANGE_MV):
+        return f"The amplitude exceeds {_WIDEST_RANGE_MV} mV in {leads}, which is an artefact. Record again."
+    if leads := _named(ranges_mv < _FLAT_MV):
+        return f"The signal is almost flat in {leads}. Check the electrodes and record again."
+    return None
+
+
+def _waveform_fault(prepared: np.ndarray) -> str | None:
+    between_beats, in_beats = np.percentile(steepness_of(prepared), [25, 98])
+    beats = aligned_beats(prepared)
+    if in_beats < _QRS_CONTRAST * between_beats or beats.shape[1] < 2:
+        return (
+            "No run of distinct QRS complexes stands out. That is noise, or a dangerous rhythm such as "
+            "ventricular tachycardia, fibrillation or standstill: look at the trace now."
+        )
+    noise_mv = _noise_mv(beats)
+    noisy = (noise_mv > _NOISE_MV) | (noise_mv > _NOISE_SHARE * prepared.std(axis=1))
+    if np.median(noise_mv) > _WIDESPREAD_NOISE_MV:
+        noisy |= noise_mv > _WIDESPREAD_NOISE_MV
+    if leads := _named(noisy):
+        return f"No two beats are alike in {leads}: noise, or a chaotic rhythm. Look at the trace, and record again."
+    limbs = beats[:6].mean(axis=1)
+    if (limbs[2:] - _LIMB_FROM_I_AND_II @ limbs[:2]).std(axis=1).max() > _LIMB_MISMATCH * limbs[:3].std():
+        return (
+            "The limb leads contradict each other (III is not II minus I, or the like): mislabelled, rescaled or noisy."
+        )
+    return None
+
+
+def _noise_mv(beats: np.ndarray) -> np.ndarray:
+    """How far a usual beat is from its nearest twin, so that recurring ectopic beats are not taken for noise."""
+    distances = np.square(beats[:, :, None] - beats[:, None]).mean(axis=3)
+    distances[:, np.eye(beats.shape[1], dtype=bool)] = np.inf
+    return np.sqrt(np.median(distances.min(axis=2), axis=1) / 2)
+
+
+def _named(chosen: np.ndarray) -> str:
+    names = [lead for lead, is_chosen in zip(STANDARD_LEADS, chosen, strict=True) if is_chosen]
+    if len(names) == len(STANDARD_LEADS):
+        return "every lead"
+    return f"{'lead' if len(names) == 1 else 'leads'} {', '.join(names)}" if names else ""

@@ -1,0 +1,1 @@
+"""Everything that builds the shipped ECG models. Only this package needs PyTorch."""

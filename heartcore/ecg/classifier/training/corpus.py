@@ -1,0 +1,83 @@
+"""PTB-XL as arrays, in its official folds."""
+
+import ast
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from heartcore import datasets
+from heartcore.ecg.classifier.preparation import RATE_HZ, prepare
+from heartcore.ecg.classifier.views import STRIP, View, typical_beat
+from heartcore.ecg.classifier.vocabulary import REVERSALS, STATEMENT_GROUPS, SUPERCLASSES
+from heartcore.signals.leads import STANDARD_LEADS
+
+TRAINING_FOLDS = range(1, 9)
+VALIDATION_FOLD = (9,)
+TEST_FOLD = (10,)
+_UNITS_PER_MV = 1000
+_PREMATURE_BEATS = ("PVC", "PAC", "PRC(S)")
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    stored: np.ndarray  # records x leads x samples, as in the files
+    labels: pd.DataFrame  # a column for each network output, the superclasses first
+    patients: np.ndarray
+    rhythm_codes: frozenset[str]  # what one beat cannot show
+
+    @property
+    def superclasses(self) -> np.ndarray:
+        return self.labels[list(SUPERCLASSES)].to_numpy()
+
+    @property
+    def diagnosed(self) -> np.ndarray:
+        """The benchmark's records. The others, most paced ECGs among them, have no superclass."""
+        return self.superclasses.any(axis=1)
+
+    def cases(self, code: str, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The labels and predictions of the records that were judged for `code`."""
+        judged = self.diagnosed if code in SUPERCLASSES else slice(None)
+        return self.labels[code].to_numpy()[judged], predictions[judged]
+
+    def signals_mv(self, row: int) -> np.ndarray:
+        return self.stored[row] / _UNITS_PER_MV
+
+    @cached_property
+    def strips(self) -> np.ndarray:
+        strips = np.empty(self.stored.shape, np.float32)
+        for row in range(len(strips)):
+            strips[row] = prepare(self.signals_mv(row), RATE_HZ)
+        return strips
+
+    @cached_property
+    def beats(self) -> np.ndarray:
+        return np.stack([typical_beat(strip) for strip in self.strips])
+
+    def seen_as(self, view: View) -> np.ndarray:
+        return self.strips if view.file == STRIP.file else self.beats
+
+
+def load_corpus(folds: Collection[int]) -> Corpus:
+    folder = datasets.require("ptb-xl")
+    records = pd.read_csv(folder / "ptbxl_database.csv")
+    records = records[records.strat_fold.isin(folds)]
+    statements = pd.read_csv(folder / "scp_statements.csv", index_col=0)
+    meanings = {
+        **{code: list(statements.index[statements.diagnostic_class == code]) for code in SUPERCLASSES},
+        **STATEMENT_GROUPS,
+        **{code: [code] for code in statements.index},
+        **dict.fromkeys(REVERSALS, ()),
+    }
+    stated = [set(ast.literal_eval(codes)) for codes in records.scp_codes]
+    labels = {code: [not codes.isdisjoint(members) for codes in stated] for code, members in meanings.items()}
+    # Every 100 Hz record has the same layout, so its header need not be parsed.
+    stored = np.stack([np.fromfile(folder / f"{name}.dat", "<i2") for name in records.filename_lr])
+    return Corpus(
+        stored=stored.reshape(len(records), -1, len(STANDARD_LEADS)).transpose(0, 2, 1),
+        labels=pd.DataFrame(labels),
+        patients=records.patient_id.to_numpy(),
+        rhythm_codes=frozenset([*statements.index[statements.rhythm == 1], *_PREMATURE_BEATS, "AFIB_AFLT"]),
+    )
