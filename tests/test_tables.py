@@ -131,6 +131,10 @@ def test_a_bad_first_row_is_kept_as_a_row():
     assert list(table.numbers("age").problems) == [0]
 
 
+def test_a_slip_in_the_first_row_does_not_make_it_the_header():
+    assert table_of("age,name,ward\n4o,Ann,1\n54,Bob,2\n61,Cy,2\n").columns == ["age", "name", "ward"]
+
+
 def test_rows_past_the_limit_are_refused():
     assert len(table_of("age\n" + "54\n" * 50, max_rows=50)) == 50
     with pytest.raises(HeartCoreError, match="more than 50 rows"):

@@ -1,7 +1,7 @@
 """`heartcore ctg`, `holter`, `ihd` and `ecg`: their options. `outputs` does the work."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -19,9 +19,18 @@ def ctg(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, l
     _run("ctg", files, as_json, csv, pdf, label)
 
 
-def holter(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+def holter(
+    files: Files,
+    as_json: Json = False,
+    csv: Csv = None,
+    pdf: Pdf = None,
+    label: Label = "",
+    unit: Annotated[Literal["ms", "s", "samples"] | None, typer.Option(help="Unit of a table's intervals.")] = None,
+    column: Annotated[str | None, typer.Option(help="Heading of the column to read, or its number from 1.")] = None,
+    rate: Annotated[float | None, typer.Option(metavar="HZ", help="Sampling rate, for intervals in samples.")] = None,
+) -> None:
     """HRV and heart-failure band of Holter or chest-strap recordings."""
-    _run("holter", files, as_json, csv, pdf, label)
+    _run("holter", files, as_json, csv, pdf, label, unit=unit, column=column, rate_hz=rate)
 
 
 def ihd(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
@@ -29,9 +38,17 @@ def ihd(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, l
     _run("ihd", files, as_json, csv, pdf, label)
 
 
-def ecg(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
+def ecg(
+    files: Files,
+    as_json: Json = False,
+    csv: Csv = None,
+    pdf: Pdf = None,
+    label: Label = "",
+    unit: Annotated[Literal["mV", "uV", "V"] | None, typer.Option(help="Unit of a table that states none.")] = None,
+    rate: Annotated[float | None, typer.Option(metavar="HZ", help="Sampling rate of a table that states none.")] = None,
+) -> None:
     """Measurements and findings of ECG recordings."""
-    _run("ecg", files, as_json, csv, pdf, label)
+    _run("ecg", files, as_json, csv, pdf, label, unit=unit, sampling_rate_hz=rate)
 
 
 def _run(

@@ -128,7 +128,8 @@ def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]
         covering = [row for row in range(first_data) if is_wide[row] and 2 * words[row] >= numeric.sum()]
         if not covering:
             return None, first_data if numeric.any() and not is_number[:first_data].any() else 0
-        header_at = covering[-1]
+        # A first row of data with a typing slip also covers the columns, but with fewer words.
+        header_at = max(covering, key=lambda row: (words[row], row))
         if header_at - 1 in covering and _are_units(top.iloc[header_at]):
             header_at -= 1
     below = header_at + 1

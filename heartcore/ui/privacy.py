@@ -22,7 +22,7 @@ _CONTENT_POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval';
 def protect() -> list[Middleware]:
     """Apply the process-wide safeguards, and return the middleware for the rest."""
     MultiPartParser.spool_max_size = 0  # never; by default an upload over 1 MB passes through a temporary file
-    for logger in ("streamlit.error_util", "streamlit.runtime.media_file_manager"):
+    for logger in ("streamlit.error_util", "streamlit.runtime.backend_operation_handler"):
         logging.getLogger(logger).addFilter(_drop_exception_message)
     return [Middleware(OwnSiteOnly)]
 
