@@ -43,7 +43,7 @@ def _drivers(explanation: Explanation) -> go.Figure:
     low, high = min(0, *lengths), max(0, *lengths)
     room = 0.2 * (high - low)
     limits = [low - room if low else 0, high + room if high else 0]
-    return figure.update_xaxes(title="Log-odds added to a typical normal trace", range=limits)
+    return figure.update_xaxes(title="Change in log-odds", range=limits)
 
 
 def _bars(title: str, names: list[str], lengths: list[float], labels: list[str], colours: list[str]) -> go.Figure:

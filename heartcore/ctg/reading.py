@@ -1,4 +1,4 @@
-"""Tables of CTG analyses, headed as in CTG.xls, as in fetal_health.csv, or as in HeartCore's own exports."""
+"""Tables of CTG analyses, headed as in CTG.xls, as in fetal_health.csv, or by the fields of `Inputs`."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ def open_table(file: InputFile) -> Table:
 
 def find_columns(table: Table) -> dict[str, str | None]:
     """Each variable's heading in this table, by its code."""
-    return {code: _rate_beside_count(table, code) or table.find(*names) for code, names in _SPELLINGS.items()}
+    return {code: _count_beside_rate(table, code) or table.find(*names) for code, names in _SPELLINGS.items()}
 
 
 def read_traces(table: Table) -> Traces:
@@ -80,7 +80,7 @@ def _all_columns(table: Table) -> dict[str, str]:
     return found
 
 
-def _rate_beside_count(table: Table, code: str) -> str | None:
+def _count_beside_rate(table: Table, code: str) -> str | None:
     """The "Data" sheet of CTG.xls holds each event twice under one heading: its count, then its rate."""
     repeats = [column for column in table.columns if column.startswith(code + REPEAT_MARK)]
     if len(repeats) != 1 or (duration_s := _durations_s(table)) is None:
@@ -88,7 +88,7 @@ def _rate_beside_count(table: Table, code: str) -> str | None:
     count, rate = table.numbers(code).values, table.numbers(repeats[0]).values
     with np.errstate(all="ignore"):
         disagree = np.abs(count / duration_s - rate) > 0.00051  # a saved sheet keeps three decimals
-    return None if disagree.any() else repeats[0]
+    return None if disagree.any() else code
 
 
 def _durations_s(table: Table) -> np.ndarray | None:

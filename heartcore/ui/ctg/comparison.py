@@ -14,11 +14,12 @@ from heartcore.ctg.explorer.lab import Lab, Plan
 from heartcore.learn.elm_network import Activation
 from heartcore.ui.ctg.controls import choose_exponent
 from heartcore.ui.downloads import csv_button
-from heartcore.ui.layout import chart
+from heartcore.ui.layout import chart, errors_shown
 from heartcore.ui.results import show_table
 
 
 @st.fragment
+@errors_shown()
 def show(lab: Lab, plan: Plan) -> None:
     exponent = choose_exponent()
     outcomes, settings, classes = lab.compare(plan, exponent), lab.settings(plan), lab.cohort.classes

@@ -19,8 +19,8 @@ _FORMATS = (
 )
 
 # Public or simulated, so these may be shared among users.
-_uci = st.cache_resource(load_uci, show_spinner="Reading the UCI table")
-_simulated = st.cache_resource(simulate_cohort, show_spinner=False)
+_uci = st.cache_resource(show_spinner="Reading the UCI table")(load_uci)
+_simulated = st.cache_resource(show_spinner=False)(simulate_cohort)
 
 
 def choose_cohort() -> Cohort | None:
@@ -48,6 +48,9 @@ def choose_cohort() -> Cohort | None:
         row.caption(
             f"{len(cohort.labels):,} rows{groups}, {len(cohort.features)} features, {len(cohort.classes)} classes."
         )
+        if not cohort.is_ctg:
+            advice = "Leave out identifiers, and anything that gives the label away, with “My choice” under Features."
+            notice(f"{', '.join(cohort.features)}. {advice}", label="Features:")
         for note in cohort.notes:
             notice(note)
     return cohort

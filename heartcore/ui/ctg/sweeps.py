@@ -15,7 +15,7 @@ from heartcore.ui.layout import chart
 
 _SPREAD = (
     f"Each line is the mean of {SEEDS} seeds, each with its own split and weights; its band runs from the lowest to "
-    "the highest. Where bands overlap, one split cannot tell the activations apart."
+    "the highest. A gap between lines that is small beside their bands may be noise."
 )
 
 
