@@ -2,9 +2,8 @@
 
 from heartcore.ecg.assessment import Assessment
 from heartcore.ecg.classifier import Finding
-from heartcore.ecg.measurement import QRS_MARGIN_MS, QT_MARGIN_MS
-from heartcore.ecg.ranges import BORDERLINE, DANGEROUS_QTC_MS, WIDE_QRS_MS, is_child
-from heartcore.summary import Verdict
+from heartcore.ecg.ranges import BORDERLINE, DANGEROUS_QTC_MS, QRS_EXCESS_MS, QT_EXCESS_MS, WIDE_QRS_MS, is_child
+from heartcore.summary import Tone, Verdict
 
 _QUESTION = "Automated reading"
 _NOT_EXCLUDED = "No ECG reading rules out an acute infarction: go by symptoms, troponin and repeat ECGs."
@@ -43,6 +42,8 @@ def verdict(assessment: Assessment) -> Verdict:
         grave = any("MI" in (finding.code, finding.superclass) for finding in findings) or alerts(assessment)
         answer = "; ".join([findings[0].name, *(_in_a_sentence(finding) for finding in findings[1:])])
         chances = f"Model probability: {', '.join(percent(finding.probability) for finding in findings)}."
+        if any(finding.code == "PACE" for finding in findings):
+            chances += " In a paced rhythm the model's other answers are untested: do not rely on them."
         return Verdict(
             _QUESTION, answer, _sentences(chances, measured, _NOT_EXCLUDED), "danger" if grave else "caution"
         )
@@ -50,7 +51,8 @@ def verdict(assessment: Assessment) -> Verdict:
     nothing = "None of the model's disease patterns reaches its threshold."
     if remarks:
         answer = "; ".join(remarks)
-        tone = "danger" if alerts(assessment) else "caution"
+        slight = all(remark.startswith(BORDERLINE) for remark in remarks)
+        tone: Tone = "danger" if alerts(assessment) else "neutral" if slight else "caution"
         return Verdict(_QUESTION, answer[0].upper() + answer[1:], _sentences(nothing, _NOT_EXCLUDED), tone)
     normal = next(each for each in classification.superclasses if each.code == "NORM")
     unmeasured = dict.fromkeys(assessment.measurements.left_out.values())
@@ -77,7 +79,7 @@ def alerts(assessment: Assessment) -> tuple[str, ...]:
         found.append(f"No beat was found for {measured.rhythm.longest_rr_ms / 1000:.1f} s.")
     if is_child(assessment.recording):
         return tuple(found)
-    wide = (measured.qrs_ms or 0) >= WIDE_QRS_MS + QRS_MARGIN_MS
+    wide = (measured.qrs_ms or 0) >= WIDE_QRS_MS + QRS_EXCESS_MS
     if flags.st_elevated_in_neighbours:
         advice = (
             "With a wide QRS it can be secondary, but it can also be an acute infarction."
@@ -87,7 +89,7 @@ def alerts(assessment: Assessment) -> tuple[str, ...]:
         found.append(f"ST elevation in {', '.join(flags.st_leads('elevated'))}. {advice}")
     if (rate_bpm := measured.heart_rate_bpm) and (rate_bpm < 40 or rate_bpm > (120 if wide else 150)):
         found.append(f"Heart rate {rate_bpm} bpm{' with a wide QRS' if wide else ''}.")
-    if (measured.qtc_fridericia_ms or 0) >= DANGEROUS_QTC_MS + QT_MARGIN_MS:
+    if (measured.qtc_fridericia_ms or 0) >= DANGEROUS_QTC_MS + QT_EXCESS_MS:
         partly = ", part of which is the wide QRS" if wide else ""
         found.append(f"QTc {measured.qtc_fridericia_ms} ms (Fridericia){partly}. Confirm it with the calipers.")
     return tuple(found)

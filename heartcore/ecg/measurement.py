@@ -11,9 +11,7 @@ from heartcore.signals.leads import LIMB_LEADS
 
 # LUDB's cardiologists, taken at the earliest and the latest of twelve leads, mark each boundary a little outside
 # the point where the heart's vector comes to rest. Fitted on half of the LUDB records at hand.
-_MARGINS_MS = {"p_onset": -4, "p_offset": 0, "qrs_onset": -10, "qrs_offset": 4, "t_offset": 10}
-QRS_MARGIN_MS = _MARGINS_MS["qrs_offset"] - _MARGINS_MS["qrs_onset"]
-QT_MARGIN_MS = _MARGINS_MS["t_offset"] - _MARGINS_MS["qrs_onset"]
+_MARGINS_MS = {"p_onset": -2, "p_offset": 0, "qrs_onset": -8, "qrs_offset": 0, "t_offset": 12}
 
 _QT_FIELDS = ("qt_ms", "qtc_bazett_ms", "qtc_fridericia_ms")
 INTERVALS = ("pr_ms", "qrs_ms", *_QT_FIELDS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from heartcore.ecg.measurement import QRS_MARGIN_MS, QT_MARGIN_MS, Measurements, Rhythm
+from heartcore.ecg.measurement import Measurements, Rhythm
 from heartcore.ecg.recording import Recording
 
 ADULT_YEARS = 18
@@ -13,8 +13,11 @@ WIDE_QRS_MS = 120
 SHORT_QTC_MS, DANGEROUS_QTC_MS = 350, 500
 AXIS_DEG = (-30, 90)
 PAUSE_MS = 2000
-BORDERLINE = "borderline"  # past the limit by no more than the margin that these boundaries add
+# The usual limits come from ECG machines, which print shorter intervals than cardiologists mark by about this much.
+QRS_EXCESS_MS, QT_EXCESS_MS = 14, 20
+BORDERLINE = "borderline"  # past its limit by less than that
 
+_PR_ERROR_MS = 10
 _NEIGHBOURS = (("aVL", "I"), ("II", "aVF", "III", "II"), ("V1", "V2", "V3", "V4", "V5", "V6"))
 
 
@@ -49,15 +52,16 @@ def flag(measured: Measurements, recording: Recording) -> Flags:
     long_ms = long_qtc_ms(recording)
     words = {
         "heart_rate_bpm": _outside(measured.heart_rate_bpm, RATE_BPM, "slow", "fast"),
-        "pr_ms": _outside(measured.pr_ms, PR_MS, "short", "long"),
-        "qrs_ms": _outside(measured.qrs_ms, (0, WIDE_QRS_MS + QRS_MARGIN_MS - 1), "", "wide")
+        "pr_ms": _outside(measured.pr_ms, (PR_MS[0], PR_MS[1] + _PR_ERROR_MS), "short", "long")
+        or _outside(measured.pr_ms, PR_MS, "", BORDERLINE),
+        "qrs_ms": _outside(measured.qrs_ms, (0, WIDE_QRS_MS + QRS_EXCESS_MS - 1), "", "wide")
         or _outside(measured.qrs_ms, (0, WIDE_QRS_MS - 1), "", BORDERLINE),
         "axis_deg": _outside(measured.axis_deg, (-90, 180), "extreme", "")
         or _outside(measured.axis_deg, AXIS_DEG, "left", "right"),
     }
     for name in ("qtc_fridericia_ms", "qtc_bazett_ms"):
         qtc_ms = getattr(measured, name)
-        words[name] = _outside(qtc_ms, (SHORT_QTC_MS, long_ms + QT_MARGIN_MS), "short", "long") or _outside(
+        words[name] = _outside(qtc_ms, (SHORT_QTC_MS, long_ms + QT_EXCESS_MS), "short", "long") or _outside(
             qtc_ms, (0, long_ms), "", BORDERLINE
         )
     return Flags({name: word for name, word in words.items() if word}, _st_words(measured, recording), rhythm)

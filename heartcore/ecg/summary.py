@@ -7,9 +7,9 @@ from heartcore.ecg import ranges
 from heartcore.ecg.assessment import Assessment
 from heartcore.ecg.classifier import Finding
 from heartcore.ecg.headline import alerts, percent, verdict
-from heartcore.ecg.measurement import QRS_MARGIN_MS, QT_MARGIN_MS
 from heartcore.ecg.recording import Recording
 from heartcore.ecg.sheet import clock
+from heartcore.signals.leads import LIMB_LEADS
 from heartcore.summary import Item, Section, Summary
 
 
@@ -32,14 +32,17 @@ _MEASURES = (
 )
 _CONVENTION = (
     "Intervals run from the earliest onset to the latest end in any lead, as cardiologists mark them on a magnified "
-    f"trace. An ECG machine prints QRS about {QRS_MARGIN_MS}–20 ms and QT about {QT_MARGIN_MS}–25 ms shorter; "
-    "a value that is past its limit by less than that is called borderline."
+    "trace. An ECG machine prints QRS and QT about 15 to 25 ms shorter, so just past a limit is called borderline."
+)
+_ST_LIMITS = (
+    "From the level before the QRS. Elevated: 0.10 mV at the J point. Depressed: 0.05 mV at both points.",
+    "In V2 and V3, elevated means 0.15 mV in women or if the sex is not stated, 0.20 in men, 0.25 in men under 40.",
 )
 
 
 def summarise(assessment: Assessment) -> Summary:
     classification = assessment.classification
-    sections = [_measurements(assessment), _model(assessment), _st_levels(assessment), _recording(assessment)]
+    sections = [_measurements(assessment), _model(assessment), *_st_levels(assessment), _recording(assessment)]
     return Summary(
         title="ECG",
         verdicts=(verdict(assessment),),
@@ -109,21 +112,19 @@ def _measurements(assessment: Assessment) -> Section:
     return Section("Measurements", tuple(items), note)
 
 
-def _st_levels(assessment: Assessment) -> Section:
-    measured, title = assessment.measurements, "ST level at the J point / 60 ms later"
+def _st_levels(assessment: Assessment) -> list[Section]:
+    measured = assessment.measurements
     if measured.st_j_mv is None or measured.st_60_mv is None:
-        return Section(title, (Item("ST level", "Left out", measured.left_out["st_j_mv"]),))
-    items = [
-        Item(
-            lead, f"{signed(j_mv, 2)} / {signed(measured.st_60_mv[lead], 2)} mV", flag=assessment.flags.st.get(lead, "")
-        )
-        for lead, j_mv in measured.st_j_mv.items()
+        return [Section("ST level", (Item("All leads", "Left out", measured.left_out["st_j_mv"]),))]
+    limb, others = [], []
+    for lead, j_mv in measured.st_j_mv.items():
+        levels = f"{signed(j_mv, 2)} / {signed(measured.st_60_mv[lead], 2)} mV"
+        (limb if lead in LIMB_LEADS else others).append(Item(lead, levels, flag=assessment.flags.st.get(lead, "")))
+    notes = ("", "") if ranges.is_child(assessment.recording) else _ST_LIMITS
+    return [
+        Section("ST at the J point / 60 ms later: limb leads", tuple(limb), notes[0]),
+        Section("ST at the J point / 60 ms later: other leads", tuple(others), notes[1] if limb else notes[0]),
     ]
-    note = (
-        "From the level before the QRS. Elevated: 0.10 mV at the J point (V2 and V3: 0.15 in women or if unknown, "
-        "0.20 in men, 0.25 in men under 40). Depressed: 0.05 mV at both points."
-    )
-    return Section(title, tuple(items), "" if ranges.is_child(assessment.recording) else note)
 
 
 def _model(assessment: Assessment) -> Section:

@@ -75,12 +75,13 @@ def _clarity(beats: Beats, onset: int, offset: int) -> float:
 def _qrs(leads: np.ndarray, beats: Beats) -> Wave:
     bounds = []
     near = slice(R_INDEX - samples(70), R_INDEX + samples(70))
-    for direction, smoothing_ms, share in ((-1, 10, 0.03), (1, 14, 0.02)):
+    # A QRS complex starts sharply and often ends in a slur, so its end is sought at a lower speed.
+    for direction, smoothing_ms, over_resting, share in ((-1, 10, 2.5, 0.03), (1, 14, 2, 0.005)):
         speed = _speed(leads, smoothing_ms)
         centre = near.start + int(moving_mean(speed, samples(50))[near].argmax())
         outward = speed[centre::direction][: samples(220)]
         resting = np.sort(outward)[len(outward) // 6]
-        bounds.append(centre + direction * _settles(outward, 2 * resting + share * speed[near].max(), 16))
+        bounds.append(centre + direction * _settles(outward, over_resting * resting + share * speed[near].max(), 16))
     onset, offset = bounds[0], max(bounds[1], bounds[0] + samples(20))
     return Wave(onset, offset, _clarity(beats, onset, offset))
 

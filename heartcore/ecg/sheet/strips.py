@@ -22,6 +22,7 @@ from heartcore.ecg.sheet.paper import (
 )
 
 _ROW_MM = {4: 30, 2: 25, 1: 20}  # by columns, at 10 mm/mV
+_PRINTED_ROW_MM = 40  # where the page has room
 _MAX_POINTS = 70_000
 
 
@@ -40,7 +41,7 @@ def lay_out(
     rows = _rows(recording.leads, paper)
     row_mm = _ROW_MM[len(rows[0])] * max(1, paper.gain_mm_mv // 10) if len(rows) > 3 else 3 * paper.gain_mm_mv + 10
     if max_height_mm:
-        row_mm = min(row_mm, int(max_height_mm - 15) // len(rows))
+        row_mm = min(max(row_mm, _PRINTED_ROW_MM), int(max_height_mm - 10) // len(rows))
     # Columns follow each other in time, as on a machine, unless the recording is too short for that.
     in_sequence = stretch_s > 0.95 * shown_s
 

@@ -18,13 +18,11 @@ from heartcore.ui.ecg.sheet import choose_paper, show_brief, show_sheet
 from heartcore.ui.memory import remember
 from heartcore.ui.results import show_headline, show_limits, show_sections, show_table
 
-_TRACES, _MEDIAN = "Traces", "Median beats"
 _LEADS_NAMED = 4
 
 
 def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessment], None] | None = None) -> None:
     """`token` identifies the recording."""
-    st.markdown(layout.plain(recording_line(recording)))
     assessment = _choose_stretch(recording, token)
     stretch_token = f"{token} {assessment.measurements.start_s}"
     summary = ecg.summarise(assessment)
@@ -34,18 +32,13 @@ def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessme
             layout.notice(alert, "danger", "Attention.")
         if recording.notes:
             layout.notice(" ".join(recording.notes))
-        paper = choose_paper(twelve_leads=not recording.missing_leads)
-
     beat = assessment.measurements.median_beat
-    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        show_brief(brief_measurements(assessment))
-        view = st.segmented_control(
-            "Show", (_TRACES, _MEDIAN), default=_TRACES, required=True, disabled=not beat, label_visibility="collapsed"
-        )
+    paper, median = choose_paper(twelve_leads=not recording.missing_leads, has_median=beat is not None)
+    show_brief(brief_measurements(assessment), recording_line(recording))
     paper_place = st.container()
-    explanation = _choose_explanation(assessment, stretch_token) if view == _TRACES else None
+    explanation = None if median else _choose_explanation(assessment, stretch_token)
     with paper_place:
-        if view == _MEDIAN and beat:
+        if median and beat:
             show_sheet(lay_out_median(beat, paper, recording.calibrated), "ecg sheet")
         else:
             show_sheet(lay_out(recording, assessment.measurements.start_s, paper, explanation), "ecg sheet")
@@ -98,7 +91,7 @@ def _choose_explanation(assessment: Assessment, token: str) -> Explanation | Non
 
 
 def _show_paper_pipeline(assessment: Assessment, token: str) -> None:
-    both = remember("ecg", "paper pipeline", token, lambda: classifier.classify(assessment.stretch, paper=True))
+    both = remember("ecg", "paper pipeline", token, lambda: classifier.classify(assessment.stretch, with_paper=True))
     rows = [
         (each.name, percent(each.probability), percent(both.paper_probabilities[each.code]))
         for each in both.superclasses

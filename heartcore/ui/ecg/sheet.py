@@ -24,45 +24,42 @@ def show_sheet(sheet: Sheet, key: str) -> None:
     _component()(data=data, key=key)
 
 
-def show_brief(items: list[Item]) -> None:
-    cells = "".join(
-        f'<div><div class="hc-note">{escape(item.label)}</div><b>{escape(item.value)}</b>'
+def show_brief(items: list[Item], recording: str) -> None:
+    """The line that an ECG machine prints above its traces."""
+    cells = [
+        f'<div><div class="hc-note">{escape(item.label)}</div><b style="font-size:1.2rem">{escape(item.value)}</b>'
         + (f'<span class="hc-flag">{escape(item.flag)}</span>' if item.flag else "")
         + "</div>"
         for item in items
-    )
-    st.html(f'<div class="ecg-brief" style="display:flex;flex-wrap:wrap;gap:.3rem 2rem;font-size:1.2rem">{cells}</div>')
+    ]
+    name = f'<div class="hc-note" style="margin-left:auto;overflow-wrap:anywhere">{escape(recording)}</div>'
+    st.html(f'<div style="display:flex;flex-wrap:wrap;align-items:end;gap:.3rem 1.8rem">{"".join(cells)}{name}</div>')
 
 
-def choose_paper(twelve_leads: bool) -> Paper:
-    """The settings are the reader's habits, not a patient's, so they stay from one ECG to the next."""
-
-    def one_of(label: str, options: tuple, default: object, disabled: bool = False) -> Any:
-        return st.segmented_control(
-            label,
-            options,
-            default=default,
-            required=True,
-            disabled=disabled,
-            key=f"ecg {label}",
-            persist_state="session",
-        )
-
+def choose_paper(twelve_leads: bool, has_median: bool) -> tuple[Paper, bool]:
+    """The paper's settings, and whether to show median beats. They are the reader's, so they outlast one ECG."""
     usual = Paper()
     with st.container(horizontal=True):
-        layout = one_of("Layout", tuple(LAYOUTS), usual.layout, not twelve_leads)
-        order = one_of("Lead order", tuple(ORDERS), usual.order, not twelve_leads)
-        speed_mm_s = one_of("Speed, mm/s", SPEEDS_MM_S, usual.speed_mm_s)
-        half = one_of("Half", ("First", "Second"), "First") if speed_mm_s != usual.speed_mm_s else "First"
-        gain_mm_mv = one_of("Gain, mm/mV", GAINS_MM_MV, usual.gain_mm_mv)
-        baseline = one_of("Baseline filter", ("Off", "On"), "Off")
-        mains = one_of("Mains filter, Hz", ("Off", "50", "60"), "Off")
-    return Paper(
-        layout,
-        order,
-        speed_mm_s,
-        gain_mm_mv,
-        baseline == "On",
-        None if mains == "Off" else int(mains),
-        half == "Second",
+        median = _one_of("Show", ("Traces", "Median beats"), "Traces", has_median) != "Traces" and has_median
+        layout = _one_of("Layout", tuple(LAYOUTS), usual.layout, twelve_leads and not median)
+        order = _one_of("Lead order", tuple(ORDERS), usual.order, twelve_leads)
+        speed_mm_s = _one_of("Speed, mm/s", SPEEDS_MM_S, usual.speed_mm_s, not median)
+        gain_mm_mv = _one_of("Gain, mm/mV", GAINS_MM_MV, usual.gain_mm_mv)
+        baseline = _one_of("Baseline filter", ("Off", "On"), "Off", not median) == "On"
+        mains = _one_of("Mains filter, Hz", ("Off", 50, 60), "Off", not median)
+        halved = speed_mm_s != usual.speed_mm_s and not median
+        second_half = halved and _one_of("Five seconds", ("First", "Last"), "First") == "Last"
+    paper = Paper(layout, order, speed_mm_s, gain_mm_mv, baseline, None if mains == "Off" else mains, second_half)
+    return paper, median
+
+
+def _one_of(label: str, options: tuple, default: object, enabled: bool = True) -> Any:
+    return st.segmented_control(
+        label,
+        options,
+        default=default,
+        required=True,
+        disabled=not enabled,
+        key=f"ecg {label}",
+        persist_state="session",
     )

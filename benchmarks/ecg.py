@@ -1,0 +1,60 @@
+"""Measuring an ECG against neurokit2, beat detection against wfdb, and drawing a sheet."""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+
+import neurokit2 as nk
+import numpy as np
+from wfdb import processing
+
+from benchmarks.harness import Row, timed
+from heartcore import ecg
+from heartcore.ecg.library import example
+from heartcore.ecg.sheet import Paper, lay_out, to_svg
+from heartcore.files import InputFile, Record
+from heartcore.signals import Waveform, detect_beats, open_wfdb
+
+_RATE_HZ = 250
+
+
+def run() -> Iterator[Row]:
+    full = example()
+    for step in (2, 1):
+        yield against_neurokit2(ecg.Recording(full.signals_mv[:, ::step], full.leads, full.sampling_rate_hz / step))
+    yield Row("Read, measure and classify a DICOM ECG", timed(lambda: ecg.assess(example())))
+    yield Row("Lay out and draw a 12×1 sheet", timed(lambda: to_svg(lay_out(full, 0, Paper("12×1")))))
+
+    strip_mv = full.signals_mv[[1, 10], :: round(full.sampling_rate_hz / _RATE_HZ)]
+    lead = np.tile(strip_mv[0], 180).astype(float)
+    ours = timed(partial(detect_beats, Waveform.of("strip", ["II"], _RATE_HZ, lead[None])))
+    peers = {
+        "wfdb xqrs_detect": partial(processing.xqrs_detect, lead, _RATE_HZ, verbose=False),
+        "neurokit2 ecg_clean and ecg_peaks": lambda: nk.ecg_peaks(nk.ecg_clean(lead, _RATE_HZ), _RATE_HZ),
+    }
+    for peer, work in peers.items():
+        yield Row("Find the beats in 30 minutes of one lead", ours, peer, timed(work, repeats=3), target_speedup=2)
+    for hours in (2.4, 24):
+        record = holter_record(strip_mv, hours)
+        seconds = timed(lambda record=record: detect_beats(open_wfdb(record)), repeats=1, warm=False)
+        yield Row(f"Decode {hours:g} hours of two leads and find the beats", seconds)
+        seconds = timed(lambda record=record: ecg.assess(ecg.read(record)), repeats=1, warm=False)
+        yield Row(f"Open {hours:g} hours of two leads in the viewer", seconds)
+
+
+def against_neurokit2(recording: ecg.Recording) -> Row:
+    def peer() -> None:
+        with warnings.catch_warnings(action="ignore"):
+            for lead in recording.signals_mv.astype(float):
+                nk.ecg_process(lead, sampling_rate=recording.sampling_rate_hz)
+
+    task = f"Measure twelve leads at {recording.sampling_rate_hz:,.0f} Hz"
+    ours = timed(partial(ecg.measure, recording), repeats=21)
+    return Row(task, ours, "neurokit2 ecg_process on each lead", timed(peer, repeats=3), target_speedup=15)
+
+
+def holter_record(strip_mv: np.ndarray, hours: float) -> Record:
+    """Ten seconds, repeated."""
+    content = (1000 * strip_mv.T).astype("<i2").tobytes() * round(360 * hours)
+    header = f"day 2 {_RATE_HZ}\n" + "".join(f"day.dat 16 1000 16 0 0 0 0 {lead}\n" for lead in ("II", "V5"))
+    return Record("day", (InputFile("day.hea", header.encode()), InputFile("day.dat", content)))

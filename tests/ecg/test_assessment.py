@@ -1,0 +1,139 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from heartcore import ecg
+from heartcore.ecg import classifier
+from heartcore.ecg.classifier import Classification, Finding
+from heartcore.ecg.classifier.vocabulary import SUPERCLASSES
+from heartcore.ecg.library import catalogue, example
+from heartcore.ecg.sheet import LAYOUTS, Paper, lay_out, lay_out_median, to_svg
+from heartcore.errors import HeartCoreError
+from tests.ecg.simulated import simulated
+
+FIBRILLATION = Finding("AFIB_AFLT", "Atrial fibrillation or flutter", None, 0.9, 0.5, 0.9, 0.9)
+
+
+@pytest.fixture
+def model_says(monkeypatch):
+    """Fixes the model's answer, so that the headline's own rules are what is tested."""
+
+    def fix(*present, findings=()):
+        superclasses = tuple(
+            Finding(code, name, code, 0.9 if code in present else 0.1, 0.5, 0.9, 0.9)
+            for code, name in SUPERCLASSES.items()
+        )
+        monkeypatch.setattr(classifier, "classify", lambda _: Classification(None, superclasses, findings))
+
+    return fix
+
+
+def headline(recording):
+    return ecg.summarise(ecg.assess(recording)).verdicts[0]
+
+
+def test_normal_does_not_rule_out_an_infarction(model_says):
+    model_says("NORM")
+    verdict = headline(simulated())
+    assert (verdict.answer, verdict.tone) == ("Normal ECG pattern", "good")
+    assert "rules out an acute infarction" in verdict.detail
+
+
+@pytest.mark.parametrize(
+    ("abnormal", "words"),
+    [
+        ({"bpm": 45}, "slow rate"),
+        ({"bpm": 112, "qt_ms": 290}, "fast rate"),
+        ({"pr_ms": 260}, "long pr"),
+        ({"qrs_ms": 150}, "wide qrs"),
+        ({"qt_ms": 500}, "long qtc"),
+        ({"axis_deg": -50}, "left axis"),
+        ({"st_mv": 0.3}, "st elevated in v2, v3, v4"),
+        ({"st_mv": -0.1}, "st depressed"),
+        ({"unevenness": 0.35}, "irregular"),
+        ({"pr_ms": None}, "inconclusive"),
+    ],
+)
+def test_normal_is_never_the_headline_beside_an_abnormal_measurement(model_says, abnormal, words):
+    model_says("NORM")
+    verdict = headline(simulated(**abnormal))
+    assert words in verdict.answer.lower()
+    assert "normal" not in f"{verdict.answer} {verdict.detail}".lower()
+    assert verdict.tone != "good"
+
+
+def test_a_finding_outranks_normal_and_fibrillation_has_no_pr(model_says):
+    model_says("NORM", "STTC", findings=(FIBRILLATION,))
+    assessment = ecg.assess(simulated())
+    assert ecg.as_json(assessment)["headline"] == "Atrial fibrillation or flutter; ST/T change"
+    assert assessment.measurements.pr_ms is None
+
+
+@pytest.mark.parametrize(
+    ("danger", "words"),
+    [({"st_mv": 0.3}, "acute infarction"), ({"bpm": 33}, "33 bpm"), ({"qt_ms": 540}, "QTc"), ({"bpm": 1}, "asystole")],
+)
+def test_danger_is_raised_whatever_the_model_says(model_says, danger, words):
+    model_says("NORM")
+    summary = ecg.summarise(ecg.assess(simulated(**danger)))
+    assert words in " ".join(summary.alerts)
+    assert "Normal" not in summary.verdicts[0].answer
+
+
+def test_the_example_is_classified_and_has_the_json_fields():
+    fields = ecg.as_json(ecg.assess(example()))
+    assert list(fields["probabilities"]) == ["NORM", "MI", "STTC", "CD", "HYP"]
+    assert (fields["not_classified_because"], fields["sampling_rate_hz"], len(fields["leads"])) == (None, 1000, 12)
+    assert {"AFIB", "CLBBB", "CRBBB"} <= set(fields["statements"])
+    assert fields["measurements"]["heart_rate_bpm"] == 61
+
+
+def test_fewer_leads_are_measured_but_not_classified(reference):
+    fields = ecg.as_json(ecg.assess(ecg.read(reference("samples") / "ecg" / "apple_watch.csv")))
+    assert (fields["probabilities"], fields["headline"], fields["stretch_s"][0]) == (None, "Not classified", 0)
+    assert fields["measurements"]["heart_rate_bpm"] == pytest.approx(86, abs=3)
+
+
+def test_each_stretch_has_its_own_result():
+    slow, fast = simulated(bpm=50), simulated(bpm=90)
+    both = replace(slow, signals_mv=np.hstack([slow.signals_mv, fast.signals_mv]))
+    assert [ecg.assess(both, start_s).measurements.heart_rate_bpm for start_s in (0, 10)] == [50, 90]
+    with pytest.raises(HeartCoreError, match=r"lasts 20\.0 s"):
+        ecg.assess(both, 25)
+
+
+def test_ptb_xl_by_diagnosis_fold_and_id(reference):
+    reference("ptb-xl")
+    records = catalogue()
+    assert len(records.matching("NORM", range(10, 11))) == 963
+    assert (records.role(1), records.described(1)[0]) == ("training", "Normal ECG")
+    assert (records.recording(1).age_years, records.recording(1).sex) == (56, "female")
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    bpm=st.integers(15, 260),
+    seconds=st.sampled_from([1, 2.5, 10, 12]),
+    rate_hz=st.sampled_from([50, 100, 257, 500]),
+    leads=st.sampled_from([1, 2, 12]),
+    scale=st.sampled_from([1e-6, 1, 1, 1, -1, 1e4]),
+    noise_mv=st.sampled_from([0, 0, 0.1, 2]),
+    gap=st.tuples(st.floats(0, 1), st.floats(0, 1), st.sampled_from([np.nan, 0, 9])),
+)
+def test_any_recording_gives_a_whole_result(bpm, seconds, rate_hz, leads, scale, noise_mv, gap):
+    whole = simulated(bpm=bpm, seconds=seconds, rate_hz=rate_hz, unevenness=0.1)
+    signals_mv = scale * whole.signals_mv[:leads]
+    signals_mv += np.random.default_rng(bpm).normal(0, noise_mv, signals_mv.shape)
+    signals_mv[:, int(gap[0] * seconds * rate_hz) : int(gap[1] * seconds * rate_hz)] = gap[2]
+    assessment = ecg.assess(replace(whole, signals_mv=signals_mv, leads=whole.leads[:leads]))
+    measured = json.loads(json.dumps(ecg.as_json(assessment), allow_nan=False))["measurements"]
+    assert {name for name, value in measured.items() if value is None} - {"rhythm"} == set(measured["left_out"])
+    assert ecg.summarise(assessment).verdicts[0].answer == ecg.overview(assessment)["Reading"]
+    sheets = [lay_out(assessment.recording, 0, Paper(layout, baseline_filter=True)) for layout in LAYOUTS]
+    if beat := assessment.measurements.median_beat:
+        sheets.append(lay_out_median(beat, Paper(), calibrated=True))
+    assert all("nan" not in to_svg(sheet) for sheet in sheets)
