@@ -6,16 +6,30 @@ from typing import Any
 
 from heartcore.ihd import network
 from heartcore.ihd.eligibility import first_objection, unanswered
-from heartcore.ihd.inputs import MEASURES, Inputs, as_columns, in_words
+from heartcore.ihd.inputs import Inputs, as_columns, in_words
 from heartcore.ihd.ten_year import Risk, ten_year_risks
 
-URGENT = (
-    "Current chest pain needs urgent clinical assessment, with an ECG. If it is present now, severe, or comes "
-    "at rest, call the emergency number."
-)
-HIGH_RISK_ALREADY = (
-    "Known cardiovascular disease means high risk already. Follow secondary-prevention guidance, not a score."
-)
+_CHEST_PAIN, _KNOWN_CVD = "Chest pain: urgent", "Known CVD"
+_PRESSURE, _CHOLESTEROL, _KIDNEY = "Very high pressure", "Very high cholesterol", "Low eGFR"
+_ADVICE = {
+    _CHEST_PAIN: (
+        "Current chest pain needs urgent clinical assessment, with an ECG. If it is present now, severe, or comes "
+        "at rest, call the emergency number."
+    ),
+    _KNOWN_CVD: "Known cardiovascular disease means high risk already. Follow secondary-prevention guidance.",
+    _PRESSURE: (
+        "Blood pressure is 180/110 mmHg or more, in one figure or both. Confirm it and assess promptly, "
+        "whatever the scores say."
+    ),
+    _CHOLESTEROL: (
+        "Total cholesterol is over 8 mmol/L (309 mg/dL): high risk, whatever the scores say. "
+        "Consider familial hypercholesterolaemia."
+    ),
+    _KIDNEY: (
+        "eGFR is under 60 mL/min/1.73 m². If that persists it is chronic kidney disease: high risk, "
+        "whatever the scores say."
+    ),
+}
 _DOUBTFUL_BMI = (16, 45)
 
 
@@ -68,28 +82,19 @@ def assess_many(patients: Sequence[Inputs]) -> list[Assessment]:
 
 def screening_alerts(chest_pain: bool | None, known_cvd: bool | None) -> list[str]:
     """Advice that must not wait for the rest of the form."""
-    return [alert for alert, given in ((URGENT, chest_pain), (HIGH_RISK_ALREADY, known_cvd)) if given]
+    return [_ADVICE[name] for name, given in ((_CHEST_PAIN, chest_pain), (_KNOWN_CVD, known_cvd)) if given]
 
 
-def alerts(inputs: Inputs) -> list[str]:
-    """Findings that matter more than any score."""
-    found = screening_alerts(inputs.chest_pain, inputs.known_cvd)
-    if (inputs.systolic_mmhg or 0) >= 180 or (inputs.diastolic_mmhg or 0) >= 110:
-        found.append(
-            "Blood pressure is 180/110 mmHg or more, in one figure or both. Confirm it and assess promptly, "
-            "whatever the scores say."
-        )
-    if (inputs.total_cholesterol_mmol_l or 0) > 8:
-        found.append(
-            "Total cholesterol is over 8 mmol/L (309 mg/dL): high risk, whatever the scores say. "
-            "Consider familial hypercholesterolaemia."
-        )
-    if inputs.egfr is not None and inputs.egfr < 60:
-        found.append(
-            f"eGFR is under 60 {MEASURES['egfr'].unit.name}. If that persists it is chronic kidney disease: "
-            "high risk, whatever the scores say."
-        )
-    return found
+def alerts(inputs: Inputs) -> dict[str, str]:
+    """Findings that matter more than any score, each with its advice."""
+    present = {
+        _CHEST_PAIN: inputs.chest_pain,
+        _KNOWN_CVD: inputs.known_cvd,
+        _PRESSURE: (inputs.systolic_mmhg or 0) >= 180 or (inputs.diastolic_mmhg or 0) >= 110,
+        _CHOLESTEROL: (inputs.total_cholesterol_mmol_l or 0) > 8,
+        _KIDNEY: inputs.egfr is not None and inputs.egfr < 60,
+    }
+    return {name: _ADVICE[name] for name, found in present.items() if found}
 
 
 def caveats(inputs: Inputs) -> list[str]:
@@ -126,19 +131,20 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
         "prevent_10y_pct": assessment.prevent.cvd_pct,
         "prevent_10y_chd_pct": assessment.prevent.chd_pct,
         "bmi": inputs.bmi,
-        "notes": [*alerts(inputs), *caveats(inputs), *dict.fromkeys(filter(None, withheld))],
+        "notes": [*alerts(inputs).values(), *caveats(inputs), *dict.fromkeys(filter(None, withheld))],
     }
 
 
 def overview(assessment: Assessment) -> dict[str, str | float | None]:
     inputs, chance = assessment.inputs, assessment.p_existing_ihd
-    percentages = {f"{risk.equation}, 10-year %": risk.cvd_pct for risk in assessment.risks}
+    percentages = {f"{risk.equation} 10 y, %": risk.cvd_pct for risk in assessment.risks}
     percentages["Diagnosed IHD, %"] = None if chance is None else 100 * chance
     return {
         **({"ID": inputs.identifier} if inputs.identifier else {}),
         "Age": inputs.age,
         "Sex": inputs.sex,
+        "Attention": "; ".join(alerts(inputs)),
         **{heading: None if value is None else round(value, 1) for heading, value in percentages.items()},
         "Level": assessment.level,
-        "Attention": " ".join(alerts(inputs) + caveats(inputs)),
+        "Conditions": " ".join(caveats(inputs)),
     }

@@ -1,5 +1,6 @@
 """Invented patients, for trying the page."""
 
+from heartcore.files import InputFile
 from heartcore.ihd.inputs import Inputs
 
 PATIENT = Inputs(
@@ -33,4 +34,14 @@ PATIENT = Inputs(
     genetic_factors=False,
     type_a=True,
     stress=False,
+)
+
+TABLE = InputFile(
+    "simulated-patients.csv",
+    b"id,chest_pain,known_cvd,age,sex,country,height_cm,weight_kg,waist_cm,systolic_mmhg,diastolic_mmhg,"
+    b"total_cholesterol_mmol_l,diabetes,smoker\n"
+    b"Simulated 1,no,no,58,male,India,172,81,98,148,90,5.8,no,yes\n"
+    b"Simulated 2,no,no,47,female,Brazil,160,62,78,118,76,,no,never\n"
+    b"Simulated 3,no,no,69,female,Germany,163,84,102,186,98,6.4,yes,former\n"
+    b"Simulated 4,yes,no,63,male,Egypt,175,90,106,140,85,5.1,no,yes\n",
 )

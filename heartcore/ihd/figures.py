@@ -44,13 +44,14 @@ def report_figures(assessment: Assessment) -> list[go.Figure]:
     first = next(iter(changes.values()))
     risks_pct = {"Now": first.now_pct} | {label: change.changed_pct for label, change in changes.items()}
     bars = go.Bar(
-        x=[f"{label}: {risk_pct:.1f}%" for label, risk_pct in risks_pct.items()],
-        y=list(risks_pct.values()),
+        x=list(risks_pct.values())[::-1],
+        y=[f"{label}: {risk_pct:.1f}%" for label, risk_pct in reversed(risks_pct.items())],
+        orientation="h",
         marker_color=palette.BLUE,
     )
     layout = {
         "title": f"What if: ten-year risk by {first.equation}",
-        "xaxis_title": "Change (the equation's estimate, not a trial's result)",
-        "yaxis_title": "Risk (%)",
+        "xaxis_title": "Risk (%): the equation's estimate, not a trial's result",
+        "yaxis_title": "Change",
     }
     return [go.Figure(bars, layout)]

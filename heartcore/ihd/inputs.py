@@ -110,7 +110,7 @@ class Inputs:
         )
     )
     hypertension: bool | None = ask(YesNo("Diagnosed hypertension"))
-    bp_treated: bool | None = ask(YesNo("On antihypertensives", ("bp_treatment",)))
+    bp_treated: bool | None = ask(YesNo("Antihypertensive treatment", ("bp_treatment",)))
     total_cholesterol_mmol_l: float | None = ask(
         Measure(
             "Total cholesterol",
@@ -130,7 +130,7 @@ class Inputs:
         )
     )
     high_cholesterol: bool | None = ask(YesNo("Diagnosed high cholesterol"))
-    statin: bool | None = ask(YesNo("On a statin", ("lipid_treated",)))
+    statin: bool | None = ask(YesNo("Statin treatment"))
     egfr: float | None = ask(
         Measure(
             "eGFR",

@@ -61,7 +61,7 @@ class Choice:
         if len(self.options) <= 5:
             return f'{self.label} is "{typed:.40}"; it must be one of: {", ".join(self.options)}.'
         nearest = difflib.get_close_matches(typed[:40].title(), self.options, n=1)
-        advice = f"Is it {nearest[0]}?" if nearest else "Give its English name or three-letter code."
+        advice = f"Is it {nearest[0]}?" if nearest else "Give its English name or three-letter code, or none."
         return f'{self.label} "{typed:.40}" is not known. {advice}'
 
 

@@ -18,7 +18,7 @@ _LOOKALIKES = {
     "chest_pain": "chest|angina",
     "known_cvd": "cvd|cardiov|chd|ihd|stroke|infarct",
     "country": "countr",
-    "height_cm": "height",
+    "height_cm": "height|^bmi",
     "weight_kg": "weight",
     "waist_cm": "waist",
     "systolic_mmhg": "sys|sbp|pressure|^bp$",
@@ -57,8 +57,8 @@ def read(source: Source) -> list[Inputs | HeartCoreError]:
             used.add(column)
     if absent := [name for name in ("age", "sex") if name not in answers]:
         raise HeartCoreError(f"{table.name} has no column named {' or '.join(absent)}. Start from the template.")
-    if column := table.find(*_IDENTIFIER_COLUMNS):
-        answers["identifier"] = table.texts(column)
+    if identifiers := table.find(*_IDENTIFIER_COLUMNS):
+        answers["identifier"] = table.texts(identifiers)
     unread = _lookalikes([column for column in table.columns if column not in used], set(answers))
     return [
         _patient(dict(zip(answers, row, strict=True)), unread, number, problems.get(position))
@@ -95,9 +95,10 @@ def _read_column(table: Table, column: str, name: str, unit: Unit | None) -> Cel
 
 def _measures(table: Table, column: str, measure: Measure, unit: Unit) -> Cells:
     parsed = table.numbers(column)
-    values = parsed.values * unit.size
+    with np.errstate(over="ignore"):
+        values = parsed.values * unit.size
     problems = {
-        position: f"{table.where(position, column)}: {measure.problem(parsed.values[position], unit)}"
+        position: f"{table.where(position, column)}: {measure.problem(float(parsed.values[position]), unit)}"
         for position in np.flatnonzero((values < measure.low) | (values > measure.high)).tolist()
     }
     return np.where(np.isnan(values), np.array(None), values).tolist(), problems | parsed.problems

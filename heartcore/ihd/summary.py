@@ -47,7 +47,7 @@ def summarise(assessment: Assessment) -> Summary:
     return Summary(
         title="Ischemic heart disease risk",
         verdicts=tuple(verdicts),
-        alerts=(*alerts(inputs), *caveats(inputs)),
+        alerts=(*alerts(inputs).values(), *caveats(inputs)),
         sections=(*sections, *_modifiers(inputs), _answers(inputs)),
         limits=tuple(limits),
         model_version=card.version,
@@ -108,17 +108,20 @@ def _prevalence_verdict(assessment: Assessment, explanation: Explanation | None)
     if assessment.p_existing_ihd is None or assessment.level is None or explanation is None:
         return Verdict(PREVALENCE_QUESTION, "No number", assessment.level_withheld_because)
     counts = _observed(assessment.inputs)[assessment.level]
+    index = network.LEVELS.index(assessment.level)
     detail = (
-        f"Of US adults at this level, {counts['diagnosed'] / counts['people']:.1%} reported a diagnosis. "
-        "It cannot exclude undiagnosed disease."
+        f"Across this whole level ({_band(index, _LEVEL_EDGES_PCT)}), {counts['diagnosed'] / counts['people']:.1%} of "
+        "surveyed US adults reported a diagnosis. The figure cannot exclude undiagnosed disease."
     )
+    if explanation.unmoved_by:
+        detail += f" It does not move with measured {in_words(explanation.unmoved_by)}."
     if assessment.inputs.age > network.OLDEST:
         detail += f" Age is counted as {network.OLDEST}."
     return Verdict(
         PREVALENCE_QUESTION,
         f"{assessment.level.capitalize()}: {_percent(100 * assessment.p_existing_ihd, _LEVEL_EDGES_PCT)}",
         detail,
-        _LEVEL_TONES[network.LEVELS.index(assessment.level)],
+        _LEVEL_TONES[index],
     )
 
 
@@ -141,10 +144,7 @@ def _drivers(inputs: Inputs, explanation: Explanation) -> Section:
     ]
     note = "Each against a healthy answer at the same age and sex; they do not add up."
     if explanation.unmoved_by:
-        note += (
-            f" This figure does not move with measured {in_words(explanation.unmoved_by)}. That does not make a high "
-            "value harmless: diagnosed people are usually treated, which hides the link."
-        )
+        note += " A value that does not move it can still do harm: diagnosed people are treated, which hides the link."
     return Section(
         "What raised the diagnosed-IHD figure most",
         tuple(items[:_DRIVERS_SHOWN]) or (Item("Age and sex", "No other answer raised it"),),

@@ -14,7 +14,7 @@ EPOCHS = 25
 RATE = 0.06
 DECAY = 6
 BEAM_WIDTH = 10
-_ACTIVATIONS_IN_A_BATCH = 200_000  # fits the processor's cache
+_ACTIVATIONS_IN_A_BATCH = 100_000  # fits the processor's cache
 _TOLERATED_LOSS = 1.01
 
 Removal = tuple[int, ...]
@@ -50,6 +50,10 @@ class Eliminator:
         deque(back_propagate(networks, self.training, epochs=EPOCHS, rate=RATE, decay=DECAY, masks=masks), maxlen=0)
         return networks
 
+    def train_in_batches(self, removals: Sequence[Removal]) -> Iterator[Networks]:
+        batch = max(1, _ACTIVATIONS_IN_A_BATCH // (HIDDEN_UNITS * len(self.training.classes)))
+        return (self.train(removals[start : start + batch]) for start in range(0, len(removals), batch))
+
     def network_count(self, exhaustive_up_to: int) -> int:
         """An upper bound, since the beam's candidates overlap."""
         items = self.item_count
@@ -64,7 +68,6 @@ class Eliminator:
         Beyond `exhaustive_up_to` items, only the last round's best removals are extended.
         """
         items = range(self.item_count)
-        batch = max(1, _ACTIVATIONS_IN_A_BATCH // (HIDDEN_UNITS * len(self.training.classes)))
         rounds: list[Round] = []
         trained = 0
         for size in items:
@@ -73,14 +76,13 @@ class Eliminator:
             else:
                 beam = rounds[-1].removals[:BEAM_WIDTH]
                 removals = sorted({tuple(sorted((*old, new))) for old in beam for new in items if new not in old})
-            losses = np.empty(len(removals))
-            for start in range(0, len(removals), batch):
-                some = removals[start : start + batch]
-                losses[start : start + batch] = self.train(some).cross_entropy(self.validation)
-                trained += len(some)
+            losses: list[float] = []
+            for networks in self.train_in_batches(removals):
+                losses += networks.cross_entropy(self.validation).tolist()
+                trained += len(networks.weights)
                 yield trained, rounds
             order = np.argsort(losses, kind="stable")
-            rounds = [*rounds, Round([removals[index] for index in order], losses[order])]
+            rounds = [*rounds, Round([removals[index] for index in order], np.sort(losses))]
         yield trained, rounds
 
 

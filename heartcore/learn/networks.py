@@ -122,7 +122,9 @@ def back_propagate(
     for epoch in range(1, epochs + 1):
         gradient = networks.gradient(rows, targets, loss)
         gradient.hidden += decay / len(rows.classes) * networks.hidden
-        gradient.output += decay / len(rows.classes) * networks.output
+        # Centred over all the classes, so that the first, whose weights are fixed at zero, is not favoured.
+        centred = networks.output - networks.output.sum(axis=1, keepdims=True) / rows.class_count
+        gradient.output += decay / len(rows.classes) * centred
         if seen is not None:
             gradient.hidden *= seen
         mean += 0.1 * (gradient.weights - mean)

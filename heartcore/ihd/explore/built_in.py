@@ -34,8 +34,8 @@ _CHOLESTEROL_EDGES_MMOL_L = (5.17, 6.2)  # 200 and 240 mg/dL
 def nhanes_cohort() -> Cohort:
     """2005-2014. The later cycles are the shipped network's test set, and stay out of experiments."""
     people = nhanes.load(nhanes.TRAINING_CYCLES + nhanes.VALIDATION_CYCLES)
-    note = "NHANES has no type A or genetic factors, and a depression score stands in for stress."
-    return _cohort(people, people["ihd"].to_numpy(int), ("No IHD", "Diagnosed IHD"), note)
+    about = "NHANES has no type A or genetic factors, and a depression score stands in for stress."
+    return _cohort(people, people["ihd"].to_numpy(int), ("No IHD", "Diagnosed IHD"), about)
 
 
 def simulated_cohort(seed: int = 0) -> Cohort:
@@ -73,15 +73,15 @@ def simulated_cohort(seed: int = 0) -> Cohort:
     effects |= {"total_cholesterol_mmol_l": 0.6, "family_history": 1.0, "type_a": 0.6}
     burden = people[list(effects)].to_numpy() @ list(effects.values()) + random.logistic(0, 0.5, PAPER_ROWS)
     outcome = np.searchsorted(np.quantile(burden, [0.4, 0.65, 0.85]), burden)
-    note = f"By construction, the level depends on {len(effects)} of the items."
-    return _cohort(people, outcome, ("No risk", "Low", "Medium", "High"), note)
+    about = f"By construction, the level depends on {len(effects)} of the items."
+    return _cohort(people, outcome, ("No risk", "Low", "Medium", "High"), about)
 
 
-def _cohort(people: pd.DataFrame, outcome: np.ndarray, levels: tuple[str, ...], note: str) -> Cohort:
+def _cohort(people: pd.DataFrame, outcome: np.ndarray, levels: tuple[str, ...], about: str) -> Cohort:
     people = people.assign(menopause=people["menopause"].mask(people["sex"] == 1, 0))
     items = {(item, name): people[name] for item, names in ITEMS.items() for name in names if name in people}
     factors = {(name, ""): values for name, values in _factors(people).items()}
-    return Cohort(pd.DataFrame(items), outcome, levels, pd.DataFrame(factors), (note,))
+    return Cohort(pd.DataFrame(items), outcome, levels, pd.DataFrame(factors), about)
 
 
 def _factors(people: pd.DataFrame) -> dict[str, pd.Series]:

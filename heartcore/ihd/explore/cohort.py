@@ -32,7 +32,8 @@ class Cohort:
     outcome: np.ndarray  # index into `levels`
     levels: tuple[str, ...]
     factors: pd.DataFrame | None = None  # the second paper's twelve as -1, 0 and 1, where the cohort has them
-    notes: tuple[str, ...] = ()
+    about: str = ""
+    notes: tuple[str, ...] = ()  # what a researcher should check
 
     def __post_init__(self) -> None:
         for level, count in zip(self.levels, np.bincount(self.outcome, minlength=len(self.levels)), strict=True):
@@ -46,10 +47,10 @@ class Cohort:
     def description(self) -> str:
         counts = zip(self.levels, np.bincount(self.outcome), strict=True)
         levels = "; ".join(f"{level}: {count:,}" for level, count in counts)
-        gaps = self.items.isna().to_numpy().mean()
+        gaps = self.items.isna().to_numpy().sum()
         return (
             f"{len(self.outcome):,} people ({levels}) and {len(self.item_names)} items. Half train, 20% validate and "
-            "30% test." + (f" {gaps:.1%} of the values are unknown, and are filled in." if gaps else "")
+            f"30% test. Unknown values, which are filled in: {gaps:,}. {self.about}"
         )
 
     @property

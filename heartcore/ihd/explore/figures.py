@@ -55,7 +55,7 @@ def single_removals(selection: Selection) -> go.Figure:
     added = selection.loss_added_by_removing
     bars = go.Bar(x=list(added.values()), y=list(map(escape, added)), orientation="h", marker_color=palette.BLUE)
     height = max(440, 110 + 17 * len(added))
-    figure = _figure([bars], "Removing one item", "Rise in validation log loss (higher matters more)", "", height)
+    figure = _figure([bars], "Removing one item", "Rise in validation log loss", "", height)
     return figure.update_yaxes(type="category", dtick=1)
 
 
@@ -80,7 +80,8 @@ def tuning(result: CohortMap) -> go.Figure:
     return _figure([line], "Tuning by the GA", "Generation", "Map error on validation rows", 420)
 
 
-def cohort_map(result: CohortMap, factor_names: Sequence[str], first_level: str) -> go.Figure:
+def cohort_map(result: CohortMap, factor_names: Sequence[str], levels: Sequence[str]) -> go.Figure:
+    outcome = escape(levels[1] if len(levels) == 2 else f"above {levels[0]}")
     people = result.people.sum(axis=0)
     share_pct = 100 * (1 - result.people[0] / np.maximum(people, 1))
     x, y, path_mode = _positions(result.settings.topology)
@@ -88,14 +89,14 @@ def cohort_map(result: CohortMap, factor_names: Sequence[str], first_level: str)
     for count, share, weights in zip(people, share_pct, result.weights, strict=True):
         strongest = np.argsort(-np.abs(weights))[:_FACTORS_NAMED]
         profile = "<br>".join(f"{escape(factor_names[index])}: {weights[index]:+.1f}" for index in strongest)
-        hover.append(f"{count:,} people, {share:.0f}% beyond the first level<br>{profile}")
+        hover.append(f"{count:,} people, {outcome}: {share:.0f}%<br>{profile}")
     marker = {
         "size": 30 * np.sqrt(people / people.max()),
         "color": share_pct * (people > 0),
         "colorscale": [[0, palette.BLUE], [0.5, palette.AMBER], [1, palette.RED]],
         "cmin": 0,
         "opacity": 1,
-        "colorbar": {"title": {"text": f'% not "{escape(first_level)}"', "side": "right"}, "thickness": 12},
+        "colorbar": {"title": {"text": f"{outcome} (%)", "side": "right"}, "thickness": 12},
     }
     line = {"color": palette.translucent(palette.GREY, 0.5), "width": 1}
     units = go.Scatter(x=x, y=y, mode=path_mode, marker=marker, line=line, text=hover, hoverinfo="text")

@@ -42,7 +42,8 @@ def select(cohort: Cohort, seed: int, exhaustive: bool = False) -> Iterator[tupl
             f"An exhaustive search of {eliminator.item_count} items would train {total:,} networks; the limit is "
             f"{MAX_NETWORKS:,}. Use the beam, or fewer items."
         )
-    selection, scored = None, []
+    selection = None
+    scored: list[Subset] = []
     for trained, rounds in eliminator.search(depth):
         if len(rounds) > max(len(scored), 1):
             scored += [_score(cohort, split, eliminator, tried.removals[0]) for tried in rounds[len(scored) :]]

@@ -66,9 +66,12 @@ def as_cohort(table: Table, outcome_column: str, columns: Sequence[str], merge_l
             "Choose another, or set its first level against the rest."
         )
     items = pd.concat({column: _inputs(table, column) for column in columns}, axis=1)[known]
-    notes = [f"{(~known).sum():,} rows without an outcome are left out."] if not known.all() else []
+    absent = int((~known).sum())
+    notes = [f"{absent:,} row{'s' * (absent > 1)} without an outcome left out."] if absent else []
     if telling := _giving_away(items, outcome):
-        notes.append(f"{', '.join(telling)}: alone almost decides the outcome. Remove it if it is part of the outcome.")
+        notes.append(
+            f"Remove what may be the outcome in disguise, since it almost decides it alone: {', '.join(telling)}."
+        )
     return Cohort(items, outcome, tuple(level[:40] for level in levels), notes=tuple(notes))
 
 
@@ -95,7 +98,7 @@ def _level_order(level: str) -> tuple[int, float, str]:
 def _inputs(table: Table, column: str) -> pd.DataFrame:
     """A column of numbers as it is; one of words as an indicator for each word after the first."""
     numbers = table.numbers(column)
-    if table.overflowing.any() or np.isfinite(numbers.values).sum() > len(numbers.problems):
+    if table.row_problems or np.isfinite(numbers.values).sum() > len(numbers.problems):
         values = numbers.strict()
         if len(huge := np.flatnonzero(np.abs(values) > _LARGEST_VALUE)):
             raise HeartCoreError(f"{table.where(huge[0], column)}: {values[huge[0]]:g} is too large for a measurement.")

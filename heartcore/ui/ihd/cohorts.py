@@ -19,7 +19,7 @@ _FORMATS = (
 )
 
 # Public data, so all sessions may share it.
-_nhanes = st.cache_resource(built_in.nhanes_cohort, show_spinner="Reading NHANES")
+_nhanes = st.cache_resource(show_spinner="Reading NHANES")(built_in.nhanes_cohort)
 
 
 def choose_cohort() -> tuple[Cohort, int, object] | None:
@@ -32,6 +32,7 @@ def choose_cohort() -> tuple[Cohort, int, object] | None:
         default=_NHANES if has_nhanes else _SIMULATED,
         required=True,
         key="ihd source",
+        size="large",
         persist_state="session",
     )
     seed = controls.number_input("Seed", 0, 9999, 0, key="ihd seed", width=130, persist_state="session")
@@ -56,6 +57,7 @@ def choose_cohort() -> tuple[Cohort, int, object] | None:
         required=True,
         format_func=lambda count: f"{count:,}" + {built_in.PAPER_ROWS: " (paper)", everyone: " (all)"}.get(count, ""),
         key="ihd people",
+        size="large",
         persist_state="session",
     )
     return _nhanes().sample(people, seed), seed, (source, people, seed)

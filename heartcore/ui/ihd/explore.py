@@ -21,7 +21,9 @@ def show() -> None:
     if not chosen:
         return
     cohort, seed, key = chosen
-    notice(" ".join([cohort.description, *cohort.notes]))
+    notice(cohort.description)
+    if cohort.notes:
+        notice(" ".join(cohort.notes), "caution")
     methods = {"Feature elimination": _elimination, "Back-propagation and the GA": _optimisers, "Kohonen map": _map}
     method = st.segmented_control(
         "Method", methods, default=next(iter(methods)), required=True, key="ihd method", persist_state="session"
@@ -40,8 +42,13 @@ def _elimination(cohort: Cohort, seed: int, key: object) -> None:
         return
     subsets = {"All items": result.best_of_each_size[0], "Ours": result.chosen, "The paper's": result.paper}
     rows = [
-        [name, str(len(subset.kept)), f"{subset.test_auc:.3f}", f"{subset.test_accuracy:.1%}"]
-        + ["" if name == "All items" else ", ".join(subset.kept)]
+        [
+            name,
+            str(len(subset.kept)),
+            f"{subset.test_auc:.3f}",
+            f"{subset.test_accuracy:.1%}",
+            "" if name == "All items" else ", ".join(subset.kept),
+        ]
         for name, subset in subsets.items()
         if subset
     ]
@@ -84,13 +91,14 @@ def _optimisers(cohort: Cohort, seed: int, key: object) -> None:
     show_table(["Method", "Test AUC", "Test accuracy", "Best generation or epoch"], rows)
     st.caption(
         f"{_encoding(cohort)} Population {POPULATION}, {ITERATIONS} generations; a generation scores the whole "
-        "population, an epoch one network. The paper reports 93.3% for its GA and cultural algorithm, on 15 people."
+        "population, an epoch one network. Best at epoch 0 means no gain on the validation rows. "
+        "The paper reports 93.3% for its GA and cultural algorithm, on 15 people."
     )
     chart(figures.convergence(result), "ihd convergence")
     with st.container(horizontal=True, gap="medium"):
         for one in result.methods:
             counts = zip(cohort.levels, result.confusion(one, balanced), strict=True)
-            with st.container(width=160 + 70 * len(cohort.levels) if len(cohort.levels) > 2 else 295):
+            with st.container(width=295 if len(cohort.levels) == 2 else 370):
                 cells = [[level, *(f"{count:,}" for count in row)] for level, row in counts]
                 show_table(["True ↓ answer →", *cohort.levels], cells, one.method)
 
@@ -121,6 +129,6 @@ def _map(cohort: Cohort, seed: int, key: object) -> None:
     )
     left, right = st.columns([3, 2])
     with left:
-        chart(figures.cohort_map(result, cohort.factor_names, cohort.levels[0]), "ihd map")
+        chart(figures.cohort_map(result, cohort.factor_names, cohort.levels), "ihd map")
     with right:
         chart(figures.tuning(result), "ihd tuning")

@@ -18,7 +18,9 @@ _UNIT_SWITCHES = {  # name -> its metric and US options, and the measures that i
     "Body units": (("cm, kg", "in, lb"), ("height_cm", "weight_kg", "waist_cm")),
     "Cholesterol units": (("mmol/L", "mg/dL"), ("total_cholesterol_mmol_l", "hdl_mmol_l")),
 }
-_FIELD_PX = 190
+_FIELD_PX = 166
+_WIDE_PX = 250
+_OPTION_PX = 82
 _ANSWER_PREFIX = "ihd answer"
 
 
@@ -33,7 +35,7 @@ def show_form() -> Inputs | None:
     answers: dict[str, Any] = {}
     with st.container(border=True):
         with st.container(horizontal=True, gap="large"):
-            answers |= {name: _ask(name, wide=True) for name in _SCREENING}
+            answers |= {name: _ask(name) for name in _SCREENING}
         urgent = screening_alerts(answers["chest_pain"], answers["known_cvd"])
         for alert in urgent:
             notice(alert, "danger", "Attention.")
@@ -79,7 +81,7 @@ def _toolbar() -> None:
                 persist_state="session",
             )
     if st.session_state.get("ihd example"):
-        st.caption("These answers are an invented example; its result is [below the form](#result).")
+        st.caption("An invented example, with its result [below the form](#result). New patient clears it.")
 
 
 def _new_patient() -> None:
@@ -122,7 +124,7 @@ def _stage(title: str, names: tuple[str, ...], answers: dict[str, Any]) -> list[
                     answers[name] = None if problem else typed * _unit(name).size
                 if name == "waist_cm":
                     bmi = body_mass_index(answers["height_cm"], answers["weight_kg"])
-                    st.text_input("BMI (kg/m²), computed", f"{bmi:.1f}" if bmi else "", disabled=True, width=_FIELD_PX)
+                    st.markdown(f":small[BMI (kg/m²), computed]\n\n**{f'{bmi:.1f}' if bmi else '–'}**", width=_FIELD_PX)
         # Always present, so that a message does not shift the widgets below it to new places.
         with st.container():
             for problem in problems:
@@ -130,7 +132,7 @@ def _stage(title: str, names: tuple[str, ...], answers: dict[str, Any]) -> list[
     return problems
 
 
-def _ask(name: str, wide: bool = False) -> Any:
+def _ask(name: str) -> Any:
     question = QUESTIONS[name]
     unit = f" ({_unit(name).name})" if name in MEASURES else ""
     label = question.label + unit + (" \\*" if name in _REQUIRED else "")
@@ -139,9 +141,12 @@ def _ask(name: str, wide: bool = False) -> Any:
         step = 0.1 if question.high / _unit(name).size < 30 else 1.0
         return st.number_input(label, value=None, step=step, format="%g", width=_FIELD_PX, **shared)
     if not isinstance(question, Choice):
-        width = 250 if wide else _FIELD_PX
-        return st.segmented_control(label, (False, True), format_func=question.show, width=width, **shared)
+        width = _WIDE_PX if name in _SCREENING else _FIELD_PX
+        return st.segmented_control(
+            label, (False, True), format_func=question.show, width=width, size="large", **shared
+        )
     if name in ("country", "score2_region"):
-        return st.selectbox(label, question.options, None, question.show, placeholder="", width=_FIELD_PX, **shared)
-    width = _FIELD_PX if len(question.options) == 2 else 2 * _FIELD_PX + 14
-    return st.segmented_control(label, question.options, format_func=question.show, width=width, **shared)
+        width = _WIDE_PX if name == "country" else _FIELD_PX
+        return st.selectbox(label, question.options, None, question.show, placeholder="", width=width, **shared)
+    width = _FIELD_PX if len(question.options) == 2 else _OPTION_PX * len(question.options) + 20
+    return st.segmented_control(label, question.options, format_func=question.show, width=width, size="large", **shared)

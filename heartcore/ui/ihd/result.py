@@ -47,8 +47,8 @@ def _what_if(assessment: ihd.Assessment, token: str) -> None:
         systolic = _lower("Systolic pressure (mmHg)", inputs.systolic_mmhg, LOWEST_SYSTOLIC_MMHG, 1, token)
         lowest = lowest_cholesterol_mmol_l(inputs)
         cholesterol = _lower("Total cholesterol (mmol/L)", inputs.total_cholesterol_mmol_l, lowest, 0.1, token)
-        if cholesterol:
-            st.caption(f"That is {cholesterol / MMOL_L_PER_MG_DL:.0f} mg/dL.")
+        if shown := cholesterol or inputs.total_cholesterol_mmol_l:
+            st.caption(f"Total cholesterol {shown:.1f} mmol/L is {shown / MMOL_L_PER_MG_DL:.0f} mg/dL.")
     result = ihd.what_if(assessment, stop_smoking, systolic, cholesterol)
     with picture:
         if result is None:

@@ -1,11 +1,15 @@
 """A table of patients, from the template."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from heartcore import ihd
+from heartcore.ihd import examples
 from heartcore.ihd.inputs import CHOICES
 from heartcore.ui.batch import pick_row
 from heartcore.ui.ihd.result import show_result
+from heartcore.ui.layout import notice
 from heartcore.ui.uploads import choose_input
 
 _FORMATS = (
@@ -16,7 +20,7 @@ _FORMATS = (
 
 
 def show() -> None:
-    chosen = choose_input("ihd", "Table of patients", _FORMATS)
+    chosen = choose_input("ihd", "Table of patients", _FORMATS, ["Example table"])
     if not chosen:
         words = "; ".join(f"{name}: {', '.join(item.options)}" for name, item in CHOICES.items() if name != "country")
         st.caption(
@@ -30,5 +34,11 @@ def show() -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-    elif picked := pick_row("ihd", chosen):
-        show_result(*picked, with_answers=True)
+        return
+    if chosen.example:
+        notice("None of these patients is real.", "caution", "Simulated example.")
+        chosen = replace(chosen, files=(examples.TABLE,))
+    if picked := pick_row("ihd", chosen):
+        assessment, token = picked
+        labelled = replace(assessment.inputs, simulated=bool(chosen.example))
+        show_result(replace(assessment, inputs=labelled), token, with_answers=True)
