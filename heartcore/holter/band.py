@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,7 +26,9 @@ _TERM_EDGES_SD = (-1.3, -0.45, 0.45, 1.3)
 class FiredRule:
     condition: str
     weight: float  # its share in the answer
-    score: float  # what it would answer alone
+    usual_score: float  # its answer for a case that fits it perfectly
+    score: float  # its answer for this case, which it adjusts by the features' values
+    moved_by: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +46,18 @@ class Stage:
         """The strongest first."""
         selected = self._selected(row[None])
         weights, scores = self.rules.firing(selected)[0], softmax(self.rules.rule_logits(selected))[0, :, 1]
+        usual = self.rules.probabilities_at_centres()[:, 1]
         labels = [FEATURES[key].label for key in self.features]
+        offsets = (selected - self.rules.mean) / self.rules.scale - self.rules.centres
+        pushes = offsets * (self.rules.consequents[:, 1:, 1] - self.rules.consequents[:, 1:, 0])
         return tuple(
-            FiredRule(describe_condition(self.rules.centres[rule], labels), float(weights[rule]), float(scores[rule]))
+            FiredRule(
+                condition=describe_condition(self.rules.centres[rule], labels),
+                weight=float(weights[rule]),
+                usual_score=float(usual[rule]),
+                score=float(scores[rule]),
+                moved_by=_describe_pushes(offsets[rule], pushes[rule], labels),
+            )
             for rule in np.argsort(-weights)
         )
 
@@ -56,14 +68,17 @@ class Stage:
 def describe_condition(centre_sd: np.ndarray, labels: list[str]) -> str:
     """A rule's IF part in words, relative to the people that the network learnt from."""
     terms = np.digitize(centre_sd, _TERM_EDGES_SD)
-    clauses = [
-        f"{', '.join(label for label, own in zip(labels, terms, strict=True) if own == term)} {_TERMS[term]}"
-        for term in (0, 4, 1, 3)
-        if term in terms
-    ]
+    clauses = [f"{_TERMS[term]} {', '.join(compress(labels, terms == term))}" for term in (0, 1, 4, 3) if term in terms]
     if 2 in terms:
         clauses.append("the rest medium" if clauses else "all features medium")
     return "; ".join(clauses)
+
+
+def _describe_pushes(offsets: np.ndarray, pushes: np.ndarray, labels: list[str]) -> str:
+    """The three features that did most to move a rule from its usual score."""
+    towards = pushes * np.sign(pushes.sum())
+    strongest = [feature for feature in np.argsort(-towards)[:3] if towards[feature] > 0]
+    return ", ".join(f"{'higher' if offsets[feature] > 0 else 'lower'} {labels[feature]}" for feature in strongest)
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,10 @@ FOLDS, REPEATS = 5, 3
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The counts are of held-out subjects. The selector and network, which are for show, saw all of them."""
+    """The metrics are of held-out subjects. The selector and network, which are for show, saw all of them."""
 
-    network_counts: BinaryCounts
-    cart_counts: BinaryCounts
+    network_metrics: dict[str, float]
+    cart_metrics: dict[str, float]
     selector: KernelFScoreSelector
     network: FuzzyNetworkClassifier
     column_labels: list[str]  # of the columns that the selector scored
@@ -55,7 +55,8 @@ def compare(cohort: pd.DataFrame, task: Task, design: Design, oversample: bool, 
     features = [feature.label for feature in FEATURES.values()]
     labels = features if design.per_feature else [f"likeness to {record}" for record in cohort["record"]]
     counts = [BinaryCounts.of(np.concatenate(truth), np.concatenate(answers)) for answers in (by_network, by_cart)]
-    return Comparison(counts[0], counts[1], selector, network, labels)
+    ours, carts = ({name: getattr(each, name) for name in PAPER_METRICS} for each in counts)
+    return Comparison(ours, carts, selector, network, labels)
 
 
 def _oversampled(inputs: np.ndarray, positive: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:

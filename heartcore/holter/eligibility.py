@@ -48,7 +48,8 @@ def reason_not_to_grade(whole: Measurement, part: GradedPart) -> str | None:
             f"The recording is too short: it holds {describe_duration(part.hours * HOUR_S)} of beats, and the band "
             f"was validated on {minimum_hours:g} hours or more."
         )
-    if (step_ms := np.median(np.diff(np.unique(whole.series.nn_ms.round()), prepend=0))) > MAX_TIMING_STEP_MS:
+    distinct_ms = np.unique(whole.recording.rr_ms[whole.by_timing == Kind.NORMAL].round())
+    if (step_ms := np.median(np.diff(distinct_ms, prepend=0))) > MAX_TIMING_STEP_MS:
         return f"Beats are timed too coarsely, in steps of {step_ms:.0f} ms. The band needs 100 Hz or finer."
     return _outside_cohort(part)
 

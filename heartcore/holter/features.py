@@ -88,5 +88,9 @@ def to_inputs(values: np.ndarray) -> np.ndarray:
     return np.where(_IS_LOGGED, np.log(np.maximum(values + _OFFSETS, 1e-6)), values)
 
 
+def is_logged(key: str) -> bool:
+    return key in _LOG_OFFSETS
+
+
 def from_input(key: str, inputs: np.ndarray) -> np.ndarray:
     return np.exp(inputs) - _LOG_OFFSETS[key] if key in _LOG_OFFSETS else inputs

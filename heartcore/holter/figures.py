@@ -48,9 +48,16 @@ def extremes(times: np.ndarray, values: np.ndarray, bins: int) -> np.ndarray:
 def time_unit(measurement: Measurement) -> tuple[float, str]:
     """Seconds in a unit of the time axis, and the axis title."""
     recording = measurement.recording
-    unit_s, name = (HOUR_S, "Hours") if recording.ends_s[-1] > 2 * HOUR_S else (60, "Minutes")
+    unit_s, name = (HOUR_S, "Hours") if recording.duration_s > 2 * HOUR_S else (60, "Minutes")
     start = "the start" if recording.start_time is None else f"the start at {recording.start_time:%H:%M}"
     return unit_s, f"{name} from {start}"
+
+
+def selected_minutes(measurement: Measurement, axis_values: list[float]) -> tuple[float, float]:
+    """The start and length of a span that was dragged on the tachogram, within the recording."""
+    unit_s, _ = time_unit(measurement)
+    start, end = np.clip(np.sort(axis_values) * unit_s, 0, measurement.recording.ends_s[-1]) / 60
+    return float(start), float(end - start)
 
 
 def tachogram(measurement: Measurement, bins: int = 2500) -> go.Figure:
@@ -160,7 +167,7 @@ def poincare_figure(measurement: Measurement, most_points: int = 2000) -> go.Fig
             break
         cell_ms *= 1.4
     figure = blank("Poincaré plot", "NN interval (ms)", "Next NN interval (ms)")
-    marker = {"color": palette.translucent(palette.BLUE, 0.5), "size": 3}
+    marker = {"color": palette.translucent(palette.BLUE, 0.4), "size": 3}
     x, y = pairs.astype(np.float32)
     figure.add_scatter(x=x, y=y, mode="markers", marker=marker, showlegend=False, hoverinfo="x+y")
     angles = np.linspace(0, 2 * np.pi, 61)

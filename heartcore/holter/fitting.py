@@ -45,6 +45,8 @@ _KERNELS: tuple[Kernel, ...] = ("linear", "rbf")
 _GENERATIONS: tuple[Generation, ...] = ("neighbours", "mean_shift")
 _MEMBERSHIPS: tuple[Membership, ...] = ("gaussian", "triangular")
 CANDIDATES = tuple(Design(*choice) for choice in product(_KERNELS, _GENERATIONS, _MEMBERSHIPS, (1, 2, 3)))
+# A dozen mild patients cannot support more features than one round selects.
+SEVERITY_CANDIDATES = tuple(design for design in CANDIDATES if design.rounds == 1)
 
 
 def fit_band_model(inputs: np.ndarray, bands: np.ndarray, seed: int) -> BandModel:
@@ -52,17 +54,23 @@ def fit_band_model(inputs: np.ndarray, bands: np.ndarray, seed: int) -> BandMode
     failing = bands > 0
     return BandModel(
         failure=fit_failure_stage(inputs, failing, seed),
-        severity=_fit_stage(inputs[failing], bands[failing] == 2, seed),
+        severity=_fit_stage(inputs[failing], bands[failing] == 2, SEVERITY_CANDIDATES, seed),
         lowest=inputs.min(axis=0) - _MARGIN_SD * inputs.std(axis=0),
         highest=inputs.max(axis=0) + _MARGIN_SD * inputs.std(axis=0),
     )
 
 
 def fit_failure_stage(inputs: np.ndarray, failing: np.ndarray, seed: int) -> Stage:
-    return _fit_stage(inputs, failing, seed, INNER_SPECIFICITY)
+    return _fit_stage(inputs, failing, CANDIDATES, seed, INNER_SPECIFICITY)
 
 
-def _fit_stage(inputs: np.ndarray, positive: np.ndarray, seed: int, specificity: float | None = None) -> Stage:
+def _fit_stage(
+    inputs: np.ndarray,
+    positive: np.ndarray,
+    candidates: tuple[Design, ...],
+    seed: int,
+    specificity: float | None = None,
+) -> Stage:
     """The candidate with the least class-balanced Brier score in inner folds, refitted to all these rows.
 
     With `specificity`, the score is shifted so that 0.5 is the cut that gave it in the inner folds.
@@ -76,7 +84,7 @@ def _fit_stage(inputs: np.ndarray, positive: np.ndarray, seed: int, specificity:
         return scores
 
     design, scores = min(
-        ((design, held_out(design)) for design in CANDIDATES),
+        ((design, held_out(design)) for design in candidates),
         key=lambda tried: np.mean((1 - tried[1][positive]) ** 2) + np.mean(tried[1][~positive] ** 2),
     )
     selector, network = design.build(seed).fit(inputs, positive)

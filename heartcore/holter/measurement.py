@@ -63,13 +63,12 @@ def measure(recording: Recording, settings: Settings = Settings()) -> Measuremen
     return _measure(recording, settings, classify_by_timing(recording.rr_ms))
 
 
-def measure_stretch(whole: Measurement, start_s: float, end_s: float, settings: Settings) -> Measurement:
+def measure_stretch(whole: Measurement, start_s: float, end_s: float) -> Measurement:
     """A stretch keeps what the whole recording showed of its beats, so its edges are judged as well as any."""
     part = slice(*np.searchsorted(whole.recording.ends_s, [start_s, end_s], side="right"))
     if part.stop - part.start < 2:
         raise HeartCoreError("This stretch holds no beats. Choose another.")
-    settled = replace(settings, cleaning=resolve(settings.cleaning, whole.recording))
-    return _measure(whole.recording.part(part), settled, whole.by_timing[part])
+    return _measure(whole.recording.part(part), whole.settings, whole.by_timing[part])
 
 
 def _measure(recording: Recording, settings: Settings, by_timing: np.ndarray) -> Measurement:

@@ -60,7 +60,8 @@ class Recording:
     def clock(self, at_s: float) -> str:
         """Time of day where the file gives its start, else time since the start."""
         if self.start_time is None:
-            return f"{int(at_s // HOUR_S)}:{int(at_s % HOUR_S // 60):02}:{int(at_s % 60):02} from the start"
+            hours, second = divmod(int(at_s), HOUR_S)
+            return f"{hours} h " * (hours > 0) + f"{second // 60} min {second % 60} s from the start"
         start = self.start_time
         day, second = divmod(int(at_s) + start.hour * HOUR_S + start.minute * 60 + start.second, DAY_S)
         return f"{second // HOUR_S:02}:{second % HOUR_S // 60:02}:{second % 60:02} on day {day + 1}"

@@ -4,11 +4,8 @@ from heartcore.cards import load_card
 from heartcore.holter.assessment import Assessment
 from heartcore.holter.band import CUT, Band, FiredRule, Grade
 from heartcore.holter.cleaning import Kind
-from heartcore.holter.cohort import place
-from heartcore.holter.features import FEATURES, LONGEST_GRADED_S
-from heartcore.holter.hrv import GROUPS, MEASURES, is_long_enough
+from heartcore.holter.hrv_tables import hrv_sections
 from heartcore.holter.measurement import Measurement
-from heartcore.holter.recording import HOUR_S
 from heartcore.holter.rhythm import FREQUENT_PREMATURE_PCT, describe_duration
 from heartcore.summary import Item, Section, Summary, Tone, Verdict
 
@@ -19,18 +16,16 @@ BAND_WORDS: dict[Band, str] = {
 }
 _TONES: dict[Band, Tone] = {"low": "good", "middle": "caution", "high": "danger"}
 _QUESTION = "Heart-failure band"
-_DAY_LONG_S = 16 * HOUR_S
 _CLOSE_CALL = 0.15
-_LEAST_RULE_WEIGHT = 0.05
 
 
 def summarise(assessment: Assessment) -> Summary:
     measurement, grade = assessment.measurement, assessment.grade
     no_band = Verdict(_QUESTION, "No band", assessment.not_graded_because or "")
     sections = [rhythm_section(measurement), recording_section(measurement, assessment.graded_day)]
-    sections += _hrv_sections(measurement)
+    sections += hrv_sections(measurement)
     if grade:
-        sections.append(Section("The strongest rules", rule_items(grade.rules[:2])))
+        sections.append(Section("The strongest rules", tuple(map(_rule_item, grade.rules[:2]))))
     return Summary(
         title="Holter HRV",
         alerts=tuple(flag.message for flag in assessment.flags),
@@ -69,12 +64,14 @@ def format_score(score: float) -> str:
     return f"{min(max(score, 0.01), 0.99 if score >= CUT else CUT - 0.01):.2f}"
 
 
-def rule_items(rules: tuple[FiredRule, ...]) -> tuple[Item, ...]:
-    return tuple(
-        Item(f"Weight {rule.weight:.0%}", f"score {format_score(rule.score)}", f"If {rule.condition}")
-        for rule in rules
-        if rule.weight >= _LEAST_RULE_WEIGHT
-    )
+def conclusion(score: float, yes: str, no: str) -> str:
+    """A rule's THEN part."""
+    return f"{yes if score >= CUT else no} ({format_score(score)})"
+
+
+def _rule_item(rule: FiredRule) -> Item:
+    words = f"If {rule.condition}: usually {format_score(rule.usual_score)}. Moved here by {rule.moved_by}."
+    return Item(f"Weight {rule.weight:.0%}", f"score {format_score(rule.score)}", words)
 
 
 def rhythm_section(measurement: Measurement) -> Section:
@@ -98,6 +95,11 @@ def rhythm_section(measurement: Measurement) -> Section:
     return Section("Rhythm, before cleaning", tuple(items))
 
 
+def rhythm_line(measurement: Measurement) -> str:
+    """What is shown above the band even when nothing is flagged."""
+    return " · ".join(f"{item.label}: {item.value}" for item in rhythm_section(measurement).items)
+
+
 def recording_section(measurement: Measurement, graded_day: int | None = None) -> Section:
     recording, total = measurement.recording, len(measurement.kinds)
 
@@ -118,62 +120,3 @@ def recording_section(measurement: Measurement, graded_day: int | None = None) -
     if graded_day:
         items.append(Item("Band taken from", f"day {graded_day}", "The first of the most complete days"))
     return Section("Recording", tuple(items), " ".join(recording.notes))
-
-
-def is_like_cohort(measurement: Measurement) -> bool:
-    """HRV depends on length and detrending, so only a plain day of ECG beats can be set beside the cohort."""
-    recording, settings = measurement.recording, measurement.settings
-    is_a_day = _DAY_LONG_S <= recording.duration_s <= LONGEST_GRADED_S
-    is_plain = not settings.detrending_lambda and settings.cleaning != "none" and not recording.optical
-    return is_a_day and is_plain and measurement.series.usable_s >= recording.duration_s / 2
-
-
-def hrv_table(measurement: Measurement, group: str) -> tuple[list[str], list[list[str]]]:
-    """Headings and rows of one group of measures, in full."""
-    placed = is_like_cohort(measurement)
-    rows = []
-    for key, measure in MEASURES.items():
-        if measure.group == group:
-            value = getattr(measurement.hrv, key)
-            shown = _why_absent(key, measurement) if value is None else measure.format(value)
-            places = [] if not placed else ["", ""] if value is None else describe_places(key, value)
-            rows.append([measure.label, shown, *places, measure.meaning, describe_duration(measure.minimum_s)])
-    cohorts = ["Healthy, 5th–95th", "Heart failure, 5th–95th"] if placed else []
-    return [group, "Value", *cohorts, "Meaning", "Needs"], rows
-
-
-def describe_places(key: str, value: float) -> list[str]:
-    """Among the healthy, and among those with heart failure."""
-    return [f"{_range(key, each.low, each.high)} · above {each.below_pct:.0f}%" for each in place(key, value)]
-
-
-def _range(key: str, low: float, high: float) -> str:
-    number = (MEASURES | FEATURES)[key].number
-    return f"{number(low)} to {number(high)}"
-
-
-def _why_absent(key: str, measurement: Measurement) -> str:
-    return "no value" if is_long_enough(MEASURES[key], measurement.series.usable_s) else "too short"
-
-
-def _hrv_sections(measurement: Measurement) -> list[Section]:
-    placed = is_like_cohort(measurement)
-
-    def item(key: str) -> Item:
-        measure, value = MEASURES[key], getattr(measurement.hrv, key)
-        if value is None:
-            needs = f"Needs {describe_duration(measure.minimum_s)} of unbroken normal beats"
-            return Item(measure.label, _why_absent(key, measurement), needs)
-        if not placed:
-            return Item(measure.label, measure.format(value), measure.meaning)
-        healthy, failing = place(key, value)
-        note = f"Healthy {_range(key, healthy.low, healthy.high)}; failure {_range(key, failing.low, failing.high)}"
-        flag = "low" if value < healthy.low else "high" if value > healthy.high else ""
-        # The cohort's coarse timing shapes its entropy, so a finer recorder would be flagged for that alone.
-        return Item(measure.label, measure.format(value), note, "" if key == "sample_entropy" else flag)
-
-    notes = ["Ranges are the cohort's 5th to 95th percentiles." if placed else "", measurement.method, ""]
-    return [
-        Section(group, tuple(item(key) for key in MEASURES if MEASURES[key].group == group), note)
-        for group, note in zip(GROUPS, notes, strict=True)
-    ]

@@ -36,13 +36,13 @@ def train(seed: int, folder: Path) -> Card:
     cohort = measure_cohort(subjects)
     held = validation.cross_validate(cohort, seed)
     metrics, baselines = validation.score(held, seed)
+    metrics |= validation.across_databases(cohort, seed)
     truncated = truncate_cohort([subject.recording for subject in subjects], held)
     minimum_hours = shortest_hours(truncated, cohort["hours"].min())
 
     model = fit_band_model(inputs_of(cohort), held.bands, seed)
     model.save(folder)
     cohort["held_out_score"] = held.failure.mean(axis=0).round(4)
-    cohort["held_out_severity"] = held.severity.mean(axis=0).round(4)
     cohort.to_csv(folder / COHORT_FILE, index=False, lineterminator="\n")
 
     healthy, mild, severe = np.bincount(held.bands)
@@ -65,11 +65,11 @@ def train(seed: int, folder: Path) -> Card:
         ),
         protocol=(
             f"{validation.REPEATS} repeats of {validation.FOLDS}-fold cross-validation by subject. Scaling, feature "
-            f"selection, the choice among {len(CANDIDATES)} designs and the cut are made inside each training fold, "
-            f"with {INNER_FOLDS} inner folds. Intervals come from resampling subjects. The designs were widened "
+            f"selection, the choice among up to {len(CANDIDATES)} designs and the cut are made inside each training "
+            f"fold, with {INNER_FOLDS} inner folds. Intervals come from resampling subjects. The designs were widened "
             "after first results on these same people, so the figures may be a little high."
         ),
-        metrics=metrics | validation.across_databases(cohort, seed),
+        metrics=metrics,
         baselines=baselines,
         paper=_paper_claims(cohort, seed),
         calibration=[
@@ -86,6 +86,8 @@ def train(seed: int, folder: Path) -> Card:
             f"{metrics['severe_graded_low'].value:.0%} of NYHA III–IV patients were graded low.",
             f"The data separates middle from high only weakly: AUC {metrics['severity_auc'].value:.2f} (95% interval "
             f"{metrics['severity_auc'].low:.2f} to {metrics['severity_auc'].high:.2f}), where 0.5 is chance.",
+            "The cut may not carry over to other populations: trained with only the young controls, the same method "
+            f"graded just {metrics['specificity_on_chf2db_nsr2db'].value:.0%} of the older controls low.",
             f"It learnt from {len(cohort)} adults. The controls were healthy and in normal rhythm, so other disease "
             "or frequent benign ectopic beats can raise the score. It does not cover children, paced rhythm, atrial "
             f"fibrillation, optical pulse data or recordings under {minimum_hours:g} hours.",
@@ -107,7 +109,7 @@ def _paper_claims(cohort: pd.DataFrame, seed: int) -> list[PaperClaim]:
         PaperClaim(
             measure=f"{name.capitalize()}, NYHA III–IV against I–II (44 patients)",
             paper="Above CART's" + (" (its conclusion says below)" if name == "specificity" else ""),
-            ours=f"{getattr(result.network_counts, name):.2f}; CART {getattr(result.cart_counts, name):.2f}",
+            ours=f"{result.network_metrics[name]:.2f}; CART {result.cart_metrics[name]:.2f}",
             note="The paper's text gives no figures. Ours are held out, with SMOTE inside the folds." * (not number),
         )
         for number, name in enumerate(comparison.PAPER_METRICS)

@@ -1,0 +1,49 @@
+"""The real subjects behind the band, from their shipped measures."""
+
+import streamlit as st
+
+from heartcore.cards import load_card
+from heartcore.holter.band import BANDS, load_model
+from heartcore.holter.cohort import GROUPS, inputs_of, load_cohort
+from heartcore.holter.features import FEATURES
+from heartcore.holter.method_figures import cohort_scatter, held_out_strip
+from heartcore.holter.summary import BAND_WORDS, format_score
+from heartcore.ui.holter import reasons
+from heartcore.ui.layout import chart, notice
+from heartcore.ui.results import show_table
+
+
+def show() -> None:
+    cohort, card = load_cohort(), load_card("holter")
+    st.caption(card.data)
+    keys = list(FEATURES)
+    with st.container(horizontal=True):
+        across, up = (
+            st.selectbox(label, keys, keys.index(first), lambda key: FEATURES[key].label, width=220)
+            for label, first in (("Across", "sdnn_ms"), ("Up", "dfa_alpha1"))
+        )
+        position = st.selectbox(
+            "Subject",
+            range(len(cohort)),
+            format_func=lambda row: f"{cohort['record'][row]} ({GROUPS[cohort['band'][row]]})",
+            width=260,
+        )
+    left, right = st.columns(2)
+    with left:
+        chart(cohort_scatter(cohort, across, up, position), "holter cohort")
+    with right:
+        chart(held_out_strip(cohort), "holter held out")
+    shares = [
+        [group, *(f"{share:.0%}" for share in row)]
+        for group, row in zip(GROUPS, card.details["confusion"], strict=True)
+    ]
+    show_table(["Group", *(f"Graded {band}" for band in BANDS)], shares, "Bands given to subjects held out of training")
+
+    subject = cohort.iloc[position]
+    grade = load_model().grade(inputs_of(cohort)[position])
+    notice(
+        f"{BAND_WORDS[grade.band]}, score {format_score(grade.heart_failure_score)}, from the shipped model, which "
+        f"learnt from this subject. Held out of training, the score was {format_score(subject['held_out_score'])}.",
+        label=f"{subject['record']} ({GROUPS[subject['band']]}).",
+    )
+    reasons.show(grade, subject.to_dict())

@@ -1,0 +1,16 @@
+from heartcore.ui.layout import EXPLORE, header
+
+ASSESS, COHORT = "Assess a recording", "Reference cohort"
+
+view = header(
+    "Holter HRV",
+    "Heart-rate variability from a Holter or chest-strap file, and how like heart failure it looks.",
+    [ASSESS, COHORT, EXPLORE],
+)
+if view == ASSESS:
+    from heartcore.ui.holter.assess import show
+elif view == COHORT:
+    from heartcore.ui.holter.cohort import show
+else:
+    from heartcore.ui.holter.explore import show
+show()
