@@ -17,7 +17,6 @@ from heartcore.ecg.classifier.vocabulary import FINDINGS, REVERSALS
 from heartcore.ecg.recording import STANDARD_LEADS, Recording
 
 MASKED_SHARE = 0.05
-_EXPLAINED_PER_FINDING = 8
 
 
 def with_wander_and_hum(signals_mv: np.ndarray, random: np.random.Generator, rate_hz: float = RATE_HZ) -> np.ndarray:
@@ -65,7 +64,7 @@ def _calls(result: Classification) -> set[str]:
     return {finding.code for finding in (*result.superclasses, *result.findings) if finding.present}
 
 
-def masking_check(model: Model, validation: Corpus, seed: int) -> dict[str, float]:
+def masking_check(model: Model, validation: Corpus, seed: int, per_finding: int = 8) -> dict[str, float]:
     """Erase what an explanation marks, then as much elsewhere, and see how far the whole model's probability falls."""
     random = np.random.default_rng(seed)
     probabilities = model.probabilities(list(validation.strips))
@@ -73,7 +72,7 @@ def masking_check(model: Model, validation: Corpus, seed: int) -> dict[str, floa
     for code, point in model.calibration.operating_points.items():
         output = model.calibration.codes.index(code)
         called = np.flatnonzero(probabilities[:, output] >= point.threshold)
-        for row in random.permutation(called)[: _EXPLAINED_PER_FINDING if code in FINDINGS else 0]:
+        for row in random.permutation(called)[: per_finding if code in FINDINGS else 0]:
             strip = validation.strips[row]
             weights = evidence(model, strip, code)
             marked = weights > np.quantile(weights, 1 - MASKED_SHARE)
