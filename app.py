@@ -3,10 +3,11 @@
 import streamlit as st
 
 from heartcore.paths import ASSETS
-from heartcore.ui import layout, privacy, warmup
+from heartcore.ui import layout, privacy, sessions, warmup
 
 
 def main() -> None:
+    sessions.track()
     icon = str(ASSETS / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide")
     st.logo(icon, size="large")
@@ -29,7 +30,7 @@ def main() -> None:
     warmup.start()
 
 
-app = st.App(main, middleware=privacy.protect(), on_script_error=layout.show_failure)
+app = st.App(main, lifespan=sessions.lifespan, middleware=privacy.protect(), on_script_error=layout.show_failure)
 
 if __name__ == "__main__":
     app.run()

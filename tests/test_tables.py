@@ -55,6 +55,7 @@ SPELLINGS = {
     "quoted decimal commas": CLEAN.replace("5.2", '"5,2"').replace("6.25", '"6,25"'),
     "units row": CLEAN.replace("smoker\n", "smoker\n,years,-,\n"),
     "comment": "# exported on Monday\n" + CLEAN + "# end\n",
+    "line break in a cell": CLEAN.replace("name,age", '"full\nname",age').replace(",5.2,", ',"5.2\n",'),
     "na": CLEAN.replace("47,,", "47,N/A,"),
 }
 

@@ -1,5 +1,6 @@
 """A file as grids of text cells, one for each sheet, indexed by the row numbers that a spreadsheet shows."""
 
+import csv
 import functools
 import io
 import itertools
@@ -89,9 +90,10 @@ def _split_text(name: str, text: str) -> Grid:
     if delimiter == " ":
         lines = [" ".join(line.split()) for line in lines]
         text = "\n".join(lines)
-    width = 1 + (max(line.count(delimiter) for line in lines) if delimiter in text else 0)
-    _check_shape(name, len(lines), width)
     try:
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        width = max(map(len, rows)) if delimiter in text else 1
+        _check_shape(name, len(lines), width)
         cells = pd.read_csv(
             io.StringIO(text),
             sep=delimiter,
@@ -99,10 +101,10 @@ def _split_text(name: str, text: str) -> Grid:
             dtype=str,
             na_filter=False,
             skip_blank_lines=False,
-            skipinitialspace=delimiter != " ",
+            skipinitialspace=True,
             index_col=False,
         )
-    except pd.errors.ParserError as error:
+    except (csv.Error, pd.errors.ParserError) as error:
         raise HeartCoreError(f"{name} is cut short, or has a quotation mark that is never closed.") from error
     return Grid(_tidy(cells), delimiter=delimiter)
 

@@ -83,10 +83,10 @@ def _pick(
     study: str, chosen: Chosen, outcomes: Sequence[Outcome], overview: Fields, fields: Fields, noun: str
 ) -> int | None:
     failed = sum(outcome.error is not None for outcome in outcomes)
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         problems = f", {failed:,} with an error" if failed else ""
-        st.markdown(f"**{len(outcomes):,} {noun}{problems}.** Click one to open it, or a heading to sort.")
         csv_button("All results (CSV)", f"{study}-results", lambda: _rows(outcomes, fields))
+        st.markdown(f"**{len(outcomes):,} {noun}{problems}.** Click one to open it, or a heading to sort.")
     table = remember(study, "overview", chosen.token, lambda: _overview_table(outcomes, overview))
     picked = st.dataframe(
         table,

@@ -9,6 +9,7 @@ import streamlit as st
 from heartcore.files import InputFile
 from heartcore.ui.layout import plain
 from heartcore.ui.memory import forget
+from heartcore.ui.sessions import drop_uploads
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,13 @@ def choose(page: str, chosen: Chosen | None) -> None:
 
 def _take_upload(page: str, uploader: str) -> None:
     value = st.session_state[uploader] or []
-    files = tuple(InputFile(file.name, file.getvalue()) for file in (value if isinstance(value, list) else [value]))
-    _keep(page, Chosen(files) if files else None)
+    uploads = value if isinstance(value, list) else [value]
+    files = tuple(InputFile(upload.name, upload.getvalue()) for upload in uploads)
+    _keep(page, Chosen(files) if files else None, frozenset(upload.file_id for upload in uploads))
 
 
-def _keep(page: str, chosen: Chosen | None) -> None:
+def _keep(page: str, chosen: Chosen | None, upload_ids: frozenset[str] = frozenset()) -> None:
     forget(page)
+    drop_uploads(st.session_state.get(f"{page} upload ids", upload_ids) - upload_ids)
+    st.session_state[f"{page} upload ids"] = upload_ids
     st.session_state[f"{page} chosen"] = chosen

@@ -1,0 +1,85 @@
+"""Ten users at once on one server, which is watched for connections, files and memory."""
+
+import json
+import sys
+import time
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from heartcore.files import InputFile
+from heartcore.holter.simulation import HEALTHY, simulate
+from tests.browser import download, expect, new_page, serving, settle, upload, visit
+from tests.samples import as_upload, sample
+
+USERS = 10
+# Audit events also catch a temporary file that is gone before anyone could look.
+WATCHED_SERVER = """
+import os, sys
+
+def watch(event, arguments):
+    if event == "open" and isinstance(arguments[0], (str, bytes)) and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        print("WROTE", arguments[0], file=sys.stderr, flush=True)
+    elif event in ("socket.connect", "socket.sendto"):
+        print("REACHED", arguments[1], file=sys.stderr, flush=True)
+
+sys.dont_write_bytecode = True
+sys.addaudithook(watch)
+from heartcore.cli import main
+main()
+"""
+
+
+def patient(number, rr_ms):
+    """Over a megabyte, from which size a web server likes to put uploads on disk."""
+    return InputFile(f"secret-{number}.txt", "".join(f"{each + 20 * number:.6f}\n" for each in rr_ms).encode())
+
+
+def resident_mb(process):
+    return psutil.Process(process.pid).memory_info().rss / 1e6
+
+
+def test_ten_users_share_nothing_and_leave_nothing(browser, tmp_path):
+    rr_ms = simulate(HEALTHY).rr_ms
+    command = [sys.executable, "-c", WATCHED_SERVER, "serve", "--port"]
+    hosts = set()
+    with (
+        (tmp_path / "log").open("w") as log,
+        serving(command, {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "10"}, stderr=log) as (url, process),
+    ):
+        pages = [new_page(browser, url) for _ in range(USERS + 1)]
+        for page in pages:
+            page.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
+        first = pages.pop()
+        for study in ("ecg", "holter"):
+            visit(first, f"/{study}")
+            upload(first, as_upload(sample(study)))
+            assert download(first, "PDF report").startswith(b"%PDF")
+        first.close()
+        before_mb = resident_mb(process)
+
+        for page in pages:
+            visit(page, "/holter")
+        for number, page in enumerate(pages):
+            upload(page, as_upload(patient(number, rr_ms)))
+        means_ms = []
+        for number, page in enumerate(pages):
+            expect(page.locator(".hc-answer").first).to_be_visible()
+            settle(page)
+            expect(page.get_by_text("secret-")).to_have_text([f"secret-{number}.txt"])
+            means_ms.append(json.loads(download(page, "JSON"))["hrv"]["mean_nn_ms"])
+        assert [mean - means_ms[0] for mean in means_ms] == pytest.approx(range(0, 20 * USERS, 20), abs=2)
+
+        taken_mb = resident_mb(process) - before_mb
+        for page in pages:
+            page.close()
+        deadline = time.monotonic() + 40
+        while (kept_mb := resident_mb(process) - before_mb) > taken_mb / 3 and time.monotonic() < deadline:
+            time.sleep(0.5)
+        assert kept_mb <= taken_mb / 3
+
+    assert hosts - {""} == {urlsplit(url).netloc}
+    logged = (tmp_path / "log").read_text()
+    assert "secret" not in logged and "REACHED" not in logged
+    assert [line for line in logged.splitlines() if line.startswith("WROTE")] == []

@@ -1,0 +1,34 @@
+import csv
+import io
+
+import pytest
+from pypdf import PdfReader
+
+from heartcore.cards import load_card
+from heartcore.report.data import to_csv
+from heartcore.report.pdf import to_pdf
+from heartcore.studies import STUDIES, TABLE_STUDIES, load_study
+from tests.samples import sample
+
+LABEL = "Łucja Παπαδοπούλου Иванова <b>&amp;"
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_report_holds_the_whole_result_on_two_pages_at_most(name):
+    study = load_study(name)
+    contents = study.read(sample(name))
+    assessment = study.assess(contents[0] if name in TABLE_STUDIES else contents)
+    pages = PdfReader(io.BytesIO(to_pdf(name, assessment, LABEL))).pages
+    texts = [" ".join(page.extract_text().split()) for page in pages]
+    summary = study.summarise(assessment)
+    assert len(pages) <= 2 and all(LABEL in text for text in texts)
+    expected = [load_card(name).version, *(verdict.answer for verdict in summary.verdicts), *summary.limits]
+    expected += [item.value for section in summary.sections for item in section.items]
+    assert [part for part in expected if " ".join(part.split()) not in " ".join(texts)] == []
+    assert len(pages[0].images) == len(study.report_figures(assessment))
+
+
+def test_text_in_a_spreadsheet_is_never_a_formula():
+    row = {"=name": "@SUM(A1)", "notes": ["-1+2", "x"], "nested": {"axis_deg": -30}, "padded": " =1;=2"}
+    [read_back] = csv.DictReader(io.StringIO(to_csv([row]).decode("utf-8-sig")))
+    assert read_back == {"'=name": "'@SUM(A1)", "notes": "'-1+2 | x", "nested.axis_deg": "-30", "padded": "' =1;=2"}
