@@ -5,7 +5,7 @@ import numpy as np
 from heartcore.cards import load_card
 from heartcore.holter.band import load_model
 from heartcore.holter.cleaning import Kind
-from heartcore.holter.features import FEATURES, GradedPart
+from heartcore.holter.features import FEATURES, GradedPart, timing_step_ms
 from heartcore.holter.measurement import Measurement
 from heartcore.holter.recording import HOUR_S
 from heartcore.holter.rhythm import describe_duration
@@ -14,7 +14,7 @@ MAX_AF_PCT = 10
 MAX_PACED_PCT = 10
 MAX_ARTEFACT_PCT = 10
 MIN_NORMAL_PCT = 50
-MAX_TIMING_STEP_MS = 12
+MAX_TIMING_STEP_MS = 9
 # A fixed rate, timed at 128 Hz, still shows an SDNN of up to 3.9 ms.
 _FIXED_SDNN_MS = 4.2
 _MAX_FIXED_SHARE = 0.2
@@ -48,9 +48,8 @@ def reason_not_to_grade(whole: Measurement, part: GradedPart) -> str | None:
             f"The recording is too short: it holds {describe_duration(part.hours * HOUR_S)} of beats, and the band "
             f"was validated on {minimum_hours:g} hours or more."
         )
-    distinct_ms = np.unique(whole.recording.rr_ms[whole.by_timing == Kind.NORMAL].round())
-    if (step_ms := np.median(np.diff(distinct_ms, prepend=0))) > MAX_TIMING_STEP_MS:
-        return f"Beats are timed too coarsely, in steps of {step_ms:.0f} ms. The band needs 100 Hz or finer."
+    if (step_ms := timing_step_ms(whole.recording.rr_ms)) > MAX_TIMING_STEP_MS:
+        return f"Beats are timed too coarsely, in steps of {step_ms:.0f} ms. The band needs 120 Hz or finer."
     return _outside_cohort(part)
 
 

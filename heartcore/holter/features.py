@@ -74,10 +74,18 @@ def graded_part(recording: Recording) -> GradedPart:
     return GradedPart(measure(bare, Settings("timing")), None if day is None else day + 1)
 
 
+def timing_step_ms(rr_ms: np.ndarray) -> float:
+    """The recorder's resolution: the usual step between the values that common intervals take."""
+    common = np.unique(np.clip(rr_ms, *np.percentile(rr_ms, [2, 98], method="nearest")).round())
+    return float(np.median(np.diff(common))) if len(common) > 1 else 0.0
+
+
 def _on_grid(rr_ms: np.ndarray) -> np.ndarray:
     ticks = rr_ms * GRID_HZ / 1000
-    if np.mean(np.abs(ticks - ticks.round())) < 0.1:  # on it already, but for rounding to milliseconds
+    if np.mean(np.abs(ticks - ticks.round())) < 0.17:  # on it once, and rounded since; else the mean is 0.25
         gridded = ticks.round()
+    elif timing_step_ms(rr_ms) > 6:  # about as coarse already: a second rounding would double the noise
+        return rr_ms
     else:
         gridded = np.diff(np.cumsum(ticks).round(), prepend=0)
     return np.maximum(gridded, 1) * 1000 / GRID_HZ

@@ -1,8 +1,10 @@
 """Text, CSV and Excel files of RR intervals or beat times."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile
@@ -33,7 +35,15 @@ def open_table(file: InputFile) -> Table:
         raise HeartCoreError(
             f"{file.name} is a Kubios report, not a recording. Open the RR file that it was made from."
         )
-    return read_table(file, layout.HEADINGS, max_rows=MAX_INTERVALS)
+    table = read_table(file, layout.HEADINGS, max_rows=MAX_INTERVALS)
+    if table.has_header and re.fullmatch(r"[-\dT ]*:\d\d[\d:.,]*Z?", table.columns[0]):
+        # A table with only clock times and labels has no numbers, so its first beat was taken for a header.
+        first = pd.DataFrame([table.columns], [table.row_numbers[0] - 1], table.columns)
+        names = [f"column {number + 1}" for number in range(len(table.columns))]
+        cells = pd.concat([first, table.cells]).set_axis(names, axis=1)
+        problems = {position + 1: problem for position, problem in table.row_problems.items()}
+        return replace(table, cells=cells, has_header=False, row_problems=problems)
+    return table
 
 
 def read_rr_table(file: InputFile, overrides: Overrides) -> Recording:

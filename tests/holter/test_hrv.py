@@ -1,0 +1,113 @@
+from dataclasses import asdict, replace
+
+import neurokit2
+import numpy as np
+import pytest
+
+from heartcore import holter
+from heartcore.errors import HeartCoreError
+from heartcore.holter import Settings, nonlinear
+from heartcore.holter.cleaning import Kind
+from heartcore.holter.simulation import HEALTHY, simulate
+
+AS_IS = Settings("none")
+
+
+@pytest.fixture(scope="module")
+def chf03(reference):
+    return holter.read(reference("chfdb") / "chf03.hea")
+
+
+def picked(hrv, expected):
+    return {key: getattr(hrv, key) for key in expected}
+
+
+def test_physionet_toolkit_without_its_filter(chf03):
+    expected = {"mean_nn_ms": 892.769, "sdnn_ms": 61.2485}
+    assert picked(holter.measure(chf03, AS_IS).hrv, expected) == pytest.approx(expected, rel=1e-4)
+
+
+def test_physionet_toolkit_with_beat_labels(chf03):
+    expected = {"mean_nn_ms": 892.2, "sdnn_ms": 54.71, "sdann_ms": 46.68, "sdnn_index_ms": 24.11}
+    expected |= {"rmssd_ms": 17.77, "pnn50_pct": 2.52}
+    assert picked(holter.measure(chf03).hrv, expected) == pytest.approx(expected, rel=0.01)
+
+
+def test_physionet_toolkit_without_beat_labels(chf03):
+    hrv = holter.measure(replace(chf03, labels=None)).hrv
+    assert (hrv.sdnn_ms, hrv.sdann_ms) == pytest.approx((54.71, 46.68), rel=0.03)
+    assert hrv.rmssd_ms == pytest.approx(17.77, rel=0.15)
+
+
+def test_kubios_report(samples):
+    hrv = holter.measure(holter.read(samples / "kubios_input.txt"), Settings("none", 256, 256)).hrv
+    expected = {"mean_nn_ms": 792.8, "sdnn_ms": 71.42, "rmssd_ms": 58.38, "pnn50_pct": 28.23}
+    expected |= {"sd1_ms": 41.31, "sd2_ms": 92.15, "sample_entropy": 1.389}
+    assert picked(hrv, expected) == pytest.approx(expected, rel=0.02)
+    assert (hrv.lf_ms2, hrv.hf_ms2) == pytest.approx((3377.5, 1536.9), rel=0.1)
+
+
+def test_sines_of_known_power(series):
+    def wave_ms(times_s):
+        amplitudes, hertz = np.array([[60, 30, 20, 10], [1 / 7200, 0.01, 0.1, 0.25]])
+        return 700 + np.sin(2 * np.pi * np.outer(times_s, hertz)) @ amplitudes
+
+    grid_s = np.arange(0, 12 * 3600, 0.1)
+    beats = np.cumsum(100 / wave_ms(grid_s))
+    hrv = holter.measure(series(wave_ms(np.interp(np.arange(1, beats[-1]), beats, grid_s)))).hrv
+    assert (hrv.ulf_ms2, hrv.vlf_ms2, hrv.lf_ms2, hrv.hf_ms2) == pytest.approx((1800, 450, 200, 50), rel=0.03)
+    assert hrv.lf_nu == pytest.approx(80, abs=0.5)
+
+
+def test_own_code_agrees_with_neurokit2(series):
+    rr_ms = simulate(replace(HEALTHY, premature_share=0), hours=2).rr_ms
+    measured = holter.measure(series(rr_ms), AS_IS)
+    theirs = neurokit2.hrv_time({"RRI": rr_ms}).iloc[0]
+    ours = (measured.hrv.sdann_ms, measured.hrv.sdnn_index_ms, measured.hrv.rmssd_ms)
+    assert ours == pytest.approx((theirs.HRV_SDANN5, theirs.HRV_SDNNI5, theirs.HRV_RMSSD), rel=0.005)
+    assert measured.spectrum.window_lf_ms2.mean() == pytest.approx(measured.hrv.lf_ms2, rel=0.03)
+    for scales, alpha in ((nonlinear.SHORT_SCALES, "dfa_alpha1"), (nonlinear.LONG_SCALES, "dfa_alpha2")):
+        expected, _ = neurokit2.fractal_dfa(rr_ms, scale=np.array(scales), overlap=False)
+        assert getattr(measured.hrv, alpha) == pytest.approx(expected, abs=0.01)
+    entropy, _ = neurokit2.entropy_sample(rr_ms[:900], tolerance=0.2 * rr_ms[:900].std(ddof=1))
+    assert holter.measure(series(rr_ms[:900]), AS_IS).hrv.sample_entropy == pytest.approx(entropy, rel=0.005)
+
+
+def test_deceleration_capacity_of_a_steady_slowing_is_its_step(series):
+    assert holter.measure(series(700 + 0.5 * np.arange(600))).hrv.deceleration_capacity_ms == pytest.approx(0.5)
+
+
+def test_nothing_is_taken_across_a_gap(series, calm_ms):
+    unbroken = holter.measure(series(calm_ms)).hrv
+    later = np.arange(len(calm_ms)) >= 750
+    recording = series(calm_ms + 90 * later)
+    hrv = holter.measure(replace(recording, ends_s=recording.ends_s + 60 * later), AS_IS).hrv
+    assert hrv.rmssd_ms == pytest.approx(unbroken.rmssd_ms, rel=0.002)
+    assert hrv.lf_ms2 < 1
+
+
+def test_ectopic_beats_and_artefacts_are_found_without_labels(series, calm_ms):
+    rr_ms = calm_ms.copy()
+    early = np.r_[100, 300:360:2]  # one alone, and a run of bigeminy
+    rr_ms[early] -= 200
+    rr_ms[early + 1] += 200
+    rr_ms[700] *= 2  # a missed beat
+    measured = holter.measure(series(rr_ms))
+    assert np.flatnonzero(measured.kinds == Kind.PREMATURE).tolist() == early.tolist()
+    assert measured.kinds[700] == Kind.ARTEFACT
+    assert measured.hrv.rmssd_ms == pytest.approx(holter.measure(series(calm_ms)).hrv.rmssd_ms, rel=0.02)
+
+
+def test_deep_sinus_arrhythmia_is_neither_ectopy_nor_fibrillation(series):
+    assert (holter.measure(series(1000 + 130 * np.sin(np.arange(900) * 1.1))).kinds == Kind.NORMAL).all()
+
+
+def test_a_stretch_has_only_the_measures_that_it_is_long_enough_for(healthy_day):
+    whole = holter.measure(healthy_day)
+    assert None not in asdict(whole.hrv).values()
+    hrv = holter.measure_stretch(whole, 3600, 3900).hrv
+    assert hrv.mean_nn_ms == pytest.approx(whole.trends.mean_nn_ms[12], rel=0.005)
+    absent = {key for key, value in asdict(hrv).items() if value is None}
+    assert absent == {"sdann_ms", "sdnn_index_ms", "triangular_index", "ulf_ms2"}
+    with pytest.raises(HeartCoreError, match="no beats"):
+        holter.measure_stretch(whole, 1e6, 2e6)
