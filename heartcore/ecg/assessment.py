@@ -6,7 +6,7 @@ from heartcore.ecg import classifier
 from heartcore.ecg.classifier import Classification, Finding
 from heartcore.ecg.measurement import AMPLITUDES, INTERVALS, NO_BEATS, Measurements, measure
 from heartcore.ecg.ranges import Flags, flag
-from heartcore.ecg.recording import STRETCH_S, Recording
+from heartcore.ecg.recording import STRETCH_S, Recording, clock
 from heartcore.errors import HeartCoreError
 
 
@@ -17,6 +17,15 @@ class Assessment:
     measurements: Measurements
     flags: Flags
     classification: Classification
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.recording.stretch_starts_s()) > 1
+
+    @property
+    def stretch_words(self) -> str:
+        start_s = self.measurements.start_s
+        return f"{clock(start_s)} to {clock(start_s + self.stretch.duration_s)}"
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -16,6 +16,7 @@ R_INDEX, LENGTH = 260, 660  # a beat's window: 520 ms before its R peak and 800 
 _QRS = slice(R_INDEX - 45, R_INDEX + 55)
 _MAX_SHIFT = 20
 _SAME_SHAPE = 0.8  # correlation
+_MIN_CONTRAST = 3  # the waves of ventricular fibrillation can look alike, but never rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ def samples(duration_ms: float) -> int:
 
 
 def find_beats(signals_mv: np.ndarray, rate_hz: float) -> Beats | None:
-    """None unless at least three beats share a shape."""
+    """None unless at least three beats share a shape and stand out from what lies between them."""
     spikes = _pacing_spikes(bridge_gaps(signals_mv), rate_hz)
     signals_mv = np.where(spikes, np.nan, signals_mv)
     clean_mv = filtered(signals_mv, rate_hz, baseline=True, mains_hz=(50, 60), new_rate_hz=RATE_HZ)
@@ -59,6 +60,8 @@ def find_beats(signals_mv: np.ndarray, rate_hz: float) -> Beats | None:
     averaged = whole if whole.sum() >= 3 else dominant
     aligned_mv = padded[:, (starts + shifts)[averaged, None] + np.arange(LENGTH)]
     aligned_mv -= aligned_mv[:, :, R_INDEX - samples(250) : R_INDEX + samples(350)].mean(axis=2, keepdims=True)
+    if _contrast(aligned_mv) < _MIN_CONTRAST:
+        return None
     median_mv = _middle(aligned_mv)
     residue_mv = np.diff(aligned_mv[:, :, ::10] - median_mv[:, None, ::10], axis=2).reshape(len(median_mv), -1)
     noise_mv = np.median(np.abs(residue_mv), axis=1) / np.sqrt(averaged.sum())
@@ -94,6 +97,14 @@ def _match_commonest(padded: np.ndarray, starts: np.ndarray, timeliness: np.ndar
     products = np.einsum("blsw,lw->bs", sliding_window_view(wide, width, axis=2), typical)
     correlation = products / (np.sqrt(energy) + 1e-9)
     return correlation.argmax(axis=1) - _MAX_SHIFT, correlation.max(axis=1)
+
+
+def _contrast(aligned_mv: np.ndarray) -> float:
+    """The steepest slope of a QRS complex over the usual slope around it."""
+    around = slice(R_INDEX - samples(250), R_INDEX + samples(350))
+    slopes = np.abs(np.diff(moving_mean(aligned_mv[:, :, around], samples(22)), axis=2)).mean(axis=0)
+    steepest = slopes[:, samples(180) : samples(320)].max(axis=1)
+    return float(np.median(steepest / (np.median(slopes, axis=1) + 1e-12)))
 
 
 def _middle(aligned_mv: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from heartcore.ecg.classifier import Finding
 from heartcore.ecg.ranges import BORDERLINE, DANGEROUS_QTC_MS, QRS_EXCESS_MS, QT_EXCESS_MS, WIDE_QRS_MS, is_child
 from heartcore.summary import Tone, Verdict
 
-_QUESTION = "Automated reading"
+_LIKELY = 0.7  # a finding that is less probable is only "possible"
 _NOT_EXCLUDED = "No ECG reading rules out an acute infarction: go by symptoms, troponin and repeat ECGs."
 _SHORT_NAMES = {
     "heart_rate_bpm": "rate",
@@ -35,25 +35,23 @@ def measured_remarks(assessment: Assessment) -> list[str]:
 def verdict(assessment: Assessment) -> Verdict:
     """Says "normal" only where the model does, and every measurement was made and is in its range."""
     classification, findings, remarks = assessment.classification, assessment.findings, measured_remarks(assessment)
+    question = "Automated reading" + f" of {assessment.stretch_words} only" * assessment.is_partial
     measured = f"Measured: {'; '.join(remarks)}." if remarks else ""
     if reason := classification.not_classified_because:
-        return Verdict(_QUESTION, "Not classified", _sentences(reason, measured), "caution" if remarks else "neutral")
+        return Verdict(question, "Not classified", _sentences(reason, measured), "caution" if remarks else "neutral")
     if findings:
         grave = any("MI" in (finding.code, finding.superclass) for finding in findings) or alerts(assessment)
-        answer = "; ".join([findings[0].name, *(_in_a_sentence(finding) for finding in findings[1:])])
+        answer = _listed([_worded(finding) for finding in findings])
         chances = f"Model probability: {', '.join(percent(finding.probability) for finding in findings)}."
         if any(finding.code == "PACE" for finding in findings):
             chances += " In a paced rhythm the model's other answers are untested: do not rely on them."
-        return Verdict(
-            _QUESTION, answer, _sentences(chances, measured, _NOT_EXCLUDED), "danger" if grave else "caution"
-        )
+        return Verdict(question, answer, _sentences(chances, measured, _NOT_EXCLUDED), "danger" if grave else "caution")
 
     nothing = "None of the model's disease patterns reaches its threshold."
     if remarks:
-        answer = "; ".join(remarks)
         slight = all(remark.startswith(BORDERLINE) for remark in remarks)
         tone: Tone = "danger" if alerts(assessment) else "neutral" if slight else "caution"
-        return Verdict(_QUESTION, answer[0].upper() + answer[1:], _sentences(nothing, _NOT_EXCLUDED), tone)
+        return Verdict(question, _listed(remarks), _sentences(nothing, _NOT_EXCLUDED), tone)
     normal = next(each for each in classification.superclasses if each.code == "NORM")
     unmeasured = dict.fromkeys(assessment.measurements.left_out.values())
     if unmeasured or not normal.present:
@@ -62,9 +60,9 @@ def verdict(assessment: Assessment) -> Verdict:
             if unmeasured
             else "Yet the model does not clear the ECG."
         )
-        return Verdict(_QUESTION, "Inconclusive: read the trace", _sentences(nothing, why, _NOT_EXCLUDED), "caution")
+        return Verdict(question, "Inconclusive: read the trace", _sentences(nothing, why, _NOT_EXCLUDED), "caution")
     detail = f"Model probability: {percent(normal.probability)}. Rate, intervals, axis and ST levels are in range."
-    return Verdict(_QUESTION, "Normal ECG pattern", _sentences(detail, _NOT_EXCLUDED), "good")
+    return Verdict(question, "Normal ECG pattern", _sentences(detail, _NOT_EXCLUDED), "good")
 
 
 def alerts(assessment: Assessment) -> tuple[str, ...]:
@@ -72,7 +70,7 @@ def alerts(assessment: Assessment) -> tuple[str, ...]:
     if measured.rhythm is None:
         return (
             "No repeating QRS complexes were found. That is noise or a loose lead, or else ventricular "
-            "fibrillation or asystole: look at the trace and the patient.",
+            "tachycardia, fibrillation or asystole: look at the trace and the patient.",
         )
     found = []
     if measured.rhythm.longest_rr_ms >= 3000:
@@ -88,16 +86,22 @@ def alerts(assessment: Assessment) -> tuple[str, ...]:
         )
         found.append(f"ST elevation in {', '.join(flags.st_leads('elevated'))}. {advice}")
     if (rate_bpm := measured.heart_rate_bpm) and (rate_bpm < 40 or rate_bpm > (120 if wide else 150)):
-        found.append(f"Heart rate {rate_bpm} bpm{' with a wide QRS' if wide else ''}.")
+        ventricular = " with a wide QRS. Consider ventricular tachycardia, which the model does not know"
+        found.append(f"Heart rate {rate_bpm} bpm{ventricular * (wide and rate_bpm > 120)}.")
     if (measured.qtc_fridericia_ms or 0) >= DANGEROUS_QTC_MS + QT_EXCESS_MS:
         partly = ", part of which is the wide QRS" if wide else ""
         found.append(f"QTc {measured.qtc_fridericia_ms} ms (Fridericia){partly}. Confirm it with the calipers.")
     return tuple(found)
 
 
-def _in_a_sentence(finding: Finding) -> str:
-    name = finding.name
-    return name if name[:2].isupper() else name[0].lower() + name[1:]
+def _worded(finding: Finding) -> str:
+    name = finding.name if finding.name[:2].isupper() else finding.name[0].lower() + finding.name[1:]
+    return name if finding.probability >= _LIKELY else f"possible {name}"
+
+
+def _listed(phrases: list[str]) -> str:
+    text = "; ".join(phrases)
+    return text[0].upper() + text[1:]
 
 
 def _sentences(*parts: str) -> str:

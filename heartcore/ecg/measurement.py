@@ -15,11 +15,13 @@ _MARGINS_MS = {"p_onset": -2, "p_offset": 0, "qrs_onset": -8, "qrs_offset": 0, "
 
 _QT_FIELDS = ("qt_ms", "qtc_bazett_ms", "qtc_fridericia_ms")
 INTERVALS = ("pr_ms", "qrs_ms", *_QT_FIELDS)
-AMPLITUDES = ("axis_deg", "st_j_mv", "st_60_mv")
+_ST_FIELDS = ("st_j_mv", "st_60_mv")
+AMPLITUDES = ("axis_deg", *_ST_FIELDS)
 NO_BEATS = "No repeating QRS complexes were found."
 
 _MARKS_OF = {"pr_ms": ("p_onset", "p_offset"), "qrs_ms": ("qrs_onset", "qrs_offset"), "qt_ms": ("t_offset",)}
 _MIN_QRS_CLARITY, _MIN_T_CLARITY = 4, 2.5
+_MAX_ST_BPM = 170
 _STRETCHES_TRIED = 30
 
 
@@ -37,6 +39,7 @@ class Rhythm:
     beat_count: int
     other_shape_count: int
     early_count: int
+    late_count: int
     irregular: bool  # most neighbouring RR intervals differ by over a tenth
     longest_rr_ms: int
     pacing_spikes: bool
@@ -119,6 +122,7 @@ def _measure_stretch(recording: Recording, start_s: float) -> Measurements:
         .without(_QT_FIELDS, _why_no_qt(beats, waves))
         .without(AMPLITUDES, _why_no_amplitudes(recording, leads, beats))
         .without(("axis_deg",), no_axis)
+        .without(_ST_FIELDS, "At this rate there is no baseline between beats." if 60 / rr_s > _MAX_ST_BPM else None)
     )
 
 
@@ -135,6 +139,7 @@ def _rhythm(beats: Beats, rr_ms: np.ndarray) -> Rhythm:
         beat_count=len(beats.times_s),
         other_shape_count=int((~beats.dominant).sum()),
         early_count=int((rr_ms < 0.8 * np.median(rr_ms)).sum()),
+        late_count=int((rr_ms > 1.4 * np.median(rr_ms)).sum()),
         irregular=_unevenness(rr_ms) > 0.1,
         longest_rr_ms=round(rr_ms.max()),
         pacing_spikes=beats.paced,

@@ -76,6 +76,7 @@ def _rhythm_words(rhythm: Rhythm) -> tuple[str, ...]:
         "pacing spikes": rhythm.pacing_spikes,
         "irregular rhythm": rhythm.irregular,
         "early beats": rhythm.early_count and not rhythm.irregular,
+        "a late or dropped beat": rhythm.late_count and not rhythm.irregular and not rhythm.early_count,
         "beats of another shape": rhythm.other_shape_count,
         f"a pause of {rhythm.longest_rr_ms / 1000:.1f} s": rhythm.longest_rr_ms >= PAUSE_MS,
     }

@@ -7,7 +7,7 @@ import numpy as np
 
 from heartcore.signals.leads import STANDARD_LEADS
 
-__all__ = ["STANDARD_LEADS", "STRETCH_S", "Recording", "Sex"]
+__all__ = ["STANDARD_LEADS", "STRETCH_S", "Recording", "Sex", "clock"]
 
 STRETCH_S = 10  # what one sheet shows, and what is measured and classified
 
@@ -49,3 +49,10 @@ class Recording:
     def window_mv(self, start_s: float, duration_s: float) -> np.ndarray:
         start = round(start_s * self.sampling_rate_hz)
         return self.signals_mv[:, start : start + round(duration_s * self.sampling_rate_hz)]
+
+
+def clock(time_s: float) -> str:
+    if round(time_s, 1) < 60:
+        return f"{round(time_s, 1):g} s"
+    minutes, seconds = divmod(round(time_s), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -7,8 +7,7 @@ from heartcore.ecg import ranges
 from heartcore.ecg.assessment import Assessment
 from heartcore.ecg.classifier import Finding
 from heartcore.ecg.headline import alerts, percent, verdict
-from heartcore.ecg.recording import Recording
-from heartcore.ecg.sheet import clock
+from heartcore.ecg.recording import Recording, clock
 from heartcore.signals.leads import LIMB_LEADS
 from heartcore.summary import Item, Section, Summary
 
@@ -146,15 +145,14 @@ def _finding(finding: Finding) -> Item:
 
 
 def _recording(assessment: Assessment) -> Section:
-    recording, start_s = assessment.recording, assessment.measurements.start_s
+    recording = assessment.recording
     derived = f"{', '.join(recording.derived_leads)} computed from I and II" if recording.derived_leads else ""
-    stretch = f"{clock(start_s)} to {clock(start_s + assessment.stretch.duration_s)}"
-    partial = len(recording.stretch_starts_s()) > 1
+    unread = f"The rest of its {clock(recording.duration_s)} was not assessed"
     items = (
         Item("File", recording.name or "Not named", recording.file_format),
         Item("Patient", _patient(recording) or "Age and sex not stated"),
         Item("Signal", _signal(recording), derived),
-        Item("Stretch read", stretch, "The rest of the recording was not assessed" * partial),
+        Item("Stretch read", assessment.stretch_words, unread * assessment.is_partial),
     )
     return Section("Recording", items, " ".join(recording.notes))
 
@@ -166,4 +164,4 @@ def _patient(recording: Recording) -> str:
 
 def _signal(recording: Recording) -> str:
     count = len(recording.leads)
-    return f"{count} lead{'s' * (count > 1)}, {recording.sampling_rate_hz:g} Hz, {clock(recording.duration_s)}"
+    return f"{count} lead{'s' * (count > 1)}, {recording.sampling_rate_hz:g} Hz"

@@ -1,6 +1,5 @@
 """EDF and EDF+ signals, from a file in memory."""
 
-import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +20,7 @@ def read_edf(file: InputFile) -> "Edf":
     """edfio's description of the file (`starttime`, `patient`, ...); no samples are decoded yet."""
     import edfio
 
-    with parsing(file.name, "EDF"), warnings.catch_warnings(action="ignore"):
+    with parsing(file.name, "EDF"):
         edf = edfio.read_edf(file.content, header_encoding="latin-1")
         # edfio only warns of a short file; -1 means that the recorder left the count open.
         stated = int(file.content[_RECORD_COUNT_FIELD])

@@ -1,5 +1,6 @@
 """Turning a library's parse failure into a message for the user."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,8 @@ from heartcore.errors import HeartCoreError
 @contextmanager
 def parsing(name: str, kind: str) -> Iterator[None]:
     """Format libraries raise nearly anything on a damaged file, in words that can quote patient data."""
+    # Their warnings quote it too, and would end up in the server's log.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"(wfdb|edfio|pydicom)\.")
     try:
         yield
     except HeartCoreError:

@@ -10,7 +10,7 @@ from heartcore.signals.smoothing import bridge_gaps, moving_mean, moving_median
 from heartcore.signals.waveform import Waveform
 
 _WORKING_RATE_HZ = 120
-_CHUNK_S, _OVERLAP_S = 240, 12
+_CHUNK_S, _OVERLAP_S = 480, 12
 _BLOCK_S = 2.0  # holds a beat at 30 a minute and faster
 _REFRACTORY_S = 0.2
 _T_WAVE_S = 0.38
@@ -40,7 +40,9 @@ def beats_in(signals: np.ndarray, sampling_rate_hz: float) -> np.ndarray:
     if length < rate_hz:
         return np.empty(0)
     signals = bridge_gaps(signals)
-    coarse = np.sum([signals[:, offset::step][:, :length] for offset in range(step)], axis=0, dtype=np.float64)
+    coarse = signals[:, ::step][:, :length].astype(np.float64)
+    for offset in range(1, step):
+        coarse += signals[:, offset::step][:, :length]
     band = moving_mean(coarse, 0.022 * rate_hz)
     band -= moving_mean(band, 0.1 * rate_hz)
     slopes = moving_mean(np.abs(np.gradient(band, axis=1)), 0.09 * rate_hz)

@@ -5,7 +5,6 @@ wfdb opens files by name, so each call shows it a private in-memory folder that 
 
 import re
 import secrets
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -42,8 +41,6 @@ class Annotations:
 def _folder(contents: dict[str, bytes]) -> Iterator[str]:
     from fsspec.implementations.memory import MemoryFile, MemoryFileSystem
 
-    # wfdb warns of a header's odd date by quoting it, which would put it in the server's log.
-    warnings.filterwarnings("ignore", category=UserWarning, module=r"wfdb\.")
     folder = secrets.token_hex(16)
     files = {f"/{folder}/{name}": MemoryFile(data=content) for name, content in contents.items()}
     MemoryFileSystem.store.update(files)

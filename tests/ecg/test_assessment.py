@@ -66,6 +66,22 @@ def test_normal_is_never_the_headline_beside_an_abnormal_measurement(model_says,
     assert verdict.tone != "good"
 
 
+def test_one_dropped_beat_is_not_normal(model_says):
+    model_says("NORM")
+    recording = simulated(bpm=75)
+    recording.signals_mv[:, 1770:2030] = 0
+    assert headline(recording).answer == "A late or dropped beat"
+
+
+def test_an_uncertain_finding_is_only_possible(model_says):
+    model_says(findings=(replace(FIBRILLATION, probability=0.55),))
+    verdict = headline(simulated(seconds=20))
+    assert (verdict.question, verdict.answer) == (
+        "Automated reading of 0 s to 10 s only",
+        "Possible atrial fibrillation or flutter",
+    )
+
+
 def test_a_finding_outranks_normal_and_fibrillation_has_no_pr(model_says):
     model_says("NORM", "STTC", findings=(FIBRILLATION,))
     assessment = ecg.assess(simulated())
@@ -75,7 +91,13 @@ def test_a_finding_outranks_normal_and_fibrillation_has_no_pr(model_says):
 
 @pytest.mark.parametrize(
     ("danger", "words"),
-    [({"st_mv": 0.3}, "acute infarction"), ({"bpm": 33}, "33 bpm"), ({"qt_ms": 540}, "QTc"), ({"bpm": 1}, "asystole")],
+    [
+        ({"st_mv": 0.3}, "acute infarction"),
+        ({"bpm": 33}, "33 bpm"),
+        ({"qt_ms": 540}, "QTc"),
+        ({"bpm": 1}, "asystole"),
+        ({"bpm": 190, "pr_ms": None, "qrs_ms": 170, "qt_ms": 320}, "190 bpm with a wide QRS"),
+    ],
 )
 def test_danger_is_raised_whatever_the_model_says(model_says, danger, words):
     model_says("NORM")

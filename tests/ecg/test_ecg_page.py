@@ -4,7 +4,11 @@ import re
 
 import pypdf
 import pytest
+from streamlit.testing.v1 import AppTest
 
+from heartcore.datasets import ptbxl
+from heartcore.files import as_record
+from heartcore.paths import APP_ROOT
 from tests.browser import download, expect, settle, upload, visit
 from tests.ecg.simulated import as_csv, simulated
 
@@ -90,3 +94,24 @@ def test_browsing_ptb_xl_notes_a_training_record(page, reference):
     page.get_by_label("Or a record id").fill("1")
     page.keyboard.press("Enter")
     expect(page.get_by_text("trained on this record")).to_be_visible()
+
+
+@pytest.mark.parametrize("ecg_id", [7, 8])
+def test_without_ptb_xl_one_record_is_fetched_only_on_request(tmp_path, monkeypatch, ecg_id):
+    asked = []
+    record = as_record(as_csv(simulated(bpm=48, rate_hz=100), above="Fs: 100\n"))
+    monkeypatch.setenv("HEARTCORE_DATA", str(tmp_path))
+    monkeypatch.setattr(ptbxl, "fetch_record", lambda number: asked.append(number) or record)
+    app = AppTest.from_file(str(APP_ROOT / "pages" / "ecg.py"), default_timeout=60)
+    app.session_state["view of ECG"] = "Browse PTB-XL"
+
+    def shows_the_record():
+        assert not app.exception
+        return any("48 bpm" in element.proto.body for element in app.get("html"))
+
+    app.run().number_input[0].set_value(ecg_id).run()
+    assert (asked, shows_the_record()) == ([], False)
+    app.button[0].click().run()
+    assert (asked, shows_the_record()) == ([ecg_id], True)
+    app.number_input[0].set_value(9).run()
+    assert (asked, shows_the_record()) == ([ecg_id], False)

@@ -124,6 +124,14 @@ def test_apple_watch_is_one_lead_in_millivolts(samples):
     assert recording.signals_mv[0, 0] == pytest.approx(0.027648)
 
 
+def test_apple_watch_saved_again_by_a_spreadsheet(samples):
+    lines = (samples / "apple_watch.csv").read_text("utf-8").splitlines()
+    text = "\r\n".join(line.replace(",", ";", 1) if "," in line else f"{line};" for line in lines)
+    recording = ecg.read(InputFile("ecg.csv", text.encode()))
+    assert (recording.leads, recording.unit_is_open) == (("I",), False)
+    np.testing.assert_array_equal(recording.signals_mv, ecg.read(samples / "apple_watch.csv").signals_mv)
+
+
 def test_a_german_apple_watch_export():
     values = "\n".join(f"{1000 * value:.3f}".replace(".", ",") for value in SHORT.lead("I"))
     text = f'Name,Muster\nGerät,"Watch6,1"\nMessrate,250 Hertz\n\nAbleitung,Ableitung I\nEinheit,µV\n\n{values}'
@@ -230,3 +238,14 @@ def test_a_damaged_file_gives_a_recording_or_a_message(samples, name, data):
     else:
         assert recording.signals_mv.shape[0] == len(set(recording.leads))
         assert not np.isinf(recording.signals_mv).any()
+
+
+def test_an_odd_date_is_not_quoted_in_a_warning(recwarn):
+    ecg.read(edited(edf_of(SHORT), rb"31\.05\.20", b"16.05.20"))
+    assert not recwarn.list
+
+
+def test_a_header_past_the_limit_is_refused_before_any_decoding():
+    header = InputFile("r.hea", b"r 1 500 400000000\nr.dat 516 200 16 0 0 0 0 II\n")
+    with pytest.raises(HeartCoreError, match="limit of 300,000,000"):
+        ecg.read(Record("upload", (header, InputFile("r.dat", bytes(10)))))

@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 from typing import TYPE_CHECKING
 
 from heartcore.ecg.formats.stored import Stored, age_of, age_on, first_known, sex_of, waveform_of
@@ -30,7 +29,7 @@ def from_dicom(file: InputFile) -> Stored:
 
     if _DEFLATED_SYNTAX in file.content[:2000]:  # pydicom would inflate it without a limit
         raise HeartCoreError(f"{file.name} is deflated DICOM. Export it uncompressed.")
-    with parsing(file.name, "a DICOM ECG"), warnings.catch_warnings(action="ignore"):
+    with parsing(file.name, "a DICOM ECG"):
         dataset = pydicom.dcmread(io.BytesIO(file.content))
         groups = dataset.get("WaveformSequence")
         if not groups:

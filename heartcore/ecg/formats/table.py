@@ -23,6 +23,7 @@ _STATED_RATE = re.compile(
     r"|\b([0-9]{2,5}(?:[.,][0-9]+)?)\s*hertz",
     re.IGNORECASE,
 )
+_WATCH_LEAD = re.compile(r"\b(lead|ableitung|dérivation|derivación) I\b", re.IGNORECASE)
 _CLOCK = r"(?:([0-9]+):)?([0-9]+):([0-9]+(?:[.,][0-9]+)?)"
 # What the tallest lead spans in a real ECG. Converter counts mostly fall between the ranges.
 _SPAN_BY_UNIT = {"mV": (0.2, 15), "µV": (900, 15_000), "V": (0.0002, 0.015)}
@@ -31,11 +32,12 @@ _SPAN_BY_UNIT = {"mV": (0.2, 15), "µV": (900, 15_000), "V": (0.0002, 0.015)}
 def from_table(file: InputFile, sampling_rate_hz: float | None, unit: str | None) -> Stored:
     """The rate and unit given here serve only a file that does not state its own."""
     table = read_table(file, known_columns=STANDARD_LEADS, max_rows=MAX_ROWS)
-    remarks = "\n".join(" ".join(row) for row in (*table.preamble, table.columns))[:20_000]
+    remarks = "\n".join(" ".join(row) for row in (*table.preamble, table.columns, table.units.values()))[:20_000]
     time_column = next((each for each in table.columns if simplify(each) and _TIME.fullmatch(simplify(each))), None)
     columns = _lead_columns(table, time_column)
     values = [table.numbers(column).strict() for column in columns]
-    rate_hz = _rate_from_times(table, time_column) or _stated_rate(remarks) or sampling_rate_hz
+    own_rate_hz = _rate_from_times(table, time_column) or _stated_rate(remarks)
+    rate_hz = own_rate_hz or sampling_rate_hz
     if not rate_hz:
         raise UnstatedRateError(
             f"{file.name} does not state its sampling rate. "
@@ -46,19 +48,21 @@ def from_table(file: InputFile, sampling_rate_hz: float | None, unit: str | None
     units = [_column_unit(table, column) or (stated[1] if stated else unit) for column in columns]
     guess = None if all(units) else _unit_by_size([v for v, own in zip(values, units, strict=True) if not own])
     labels = [column.split(REPEAT_MARK)[0] for column in columns]
-    if len(labels) == 1 and not may_be_ecg(labels[0]):
-        labels = ["I" if re.search(r"\b(lead|ableitung|dérivation|derivación) I\b", remarks, re.I) else "ECG"]
+    if len(labels) == 1 and not known_lead(labels[0]):
+        labels = ["I" if _WATCH_LEAD.search(remarks) else labels[0] if may_be_ecg(labels[0]) else "ECG"]
     channels = [Channel(label, own or guess or "", rate_hz) for label, own in zip(labels, units, strict=True)]
     waveform = waveform_of(file.name, channels, values)
 
     notes = [f"The file states no unit. Its values were read as {guess}, judging by their size."] if guess else []
     if others := [column for column in table.columns if column not in (*columns, time_column)]:
         notes.append(f"Columns not read: {', '.join(others[:20])}.")
+    if not own_rate_hz:
+        notes.append(f"The file states no sampling rate; {rate_hz:g} Hz was given by the user.")
     return Stored(replace(waveform, notes=tuple(notes)), "Table", *stated_patient(remarks), unit_is_open=not all(units))
 
 
 def _lead_columns(table: Table, time_column: str | None) -> list[str]:
-    others = [column for column in table.columns if column != time_column]
+    others = [column for column in table.columns if column != time_column and (table.cells[column] != "").any()]
     named = [column for column in others if known_lead(column.split(REPEAT_MARK)[0])]
     unnamed = [column for column in others if may_be_ecg(column)]
     if len(named) >= len(unnamed) - len(named) and len(named) > 1:
@@ -102,8 +106,10 @@ def _rate_from_times(table: Table, column: str | None) -> float | None:
         heading = _TIME.fullmatch(simplify(column))
         times = table.numbers(column).strict()
         unit = (heading and heading[1]) or simplify(table.units.get(column, ""))
+    if np.isnan(times).any():
+        raise HeartCoreError(f"{table.where(int(np.isnan(times).argmax()), column)}: the time is missing.")
     steps = np.diff(times)
-    usual = np.median(steps[np.isfinite(steps)]) if np.isfinite(steps).any() else np.nan
+    usual = np.median(steps)
     # Times rounded to the millisecond wobble by up to half a step; a lost row doubles one.
     if (uneven := np.flatnonzero(~(np.abs(steps - usual) < 0.6 * usual))).size:
         raise HeartCoreError(

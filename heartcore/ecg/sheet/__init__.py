@@ -2,7 +2,7 @@
 
 from heartcore.ecg.sheet.median import lay_out_median
 from heartcore.ecg.sheet.paper import GAINS_MM_MV, LAYOUTS, ORDERS, SPEEDS_MM_S, WIDTH_MM, Paper, Sheet, grid_lines
-from heartcore.ecg.sheet.strips import clock, lay_out
+from heartcore.ecg.sheet.strips import lay_out
 from heartcore.ecg.sheet.svg import to_svg
 
 __all__ = [
@@ -13,7 +13,6 @@ __all__ = [
     "WIDTH_MM",
     "Paper",
     "Sheet",
-    "clock",
     "grid_lines",
     "lay_out",
     "lay_out_median",

@@ -97,7 +97,7 @@ def framed(
     heights_mm = np.concatenate([[0, last_mm], *(trace.y_mm for trace in traces)])
     highest_mm, lowest_mm = float(np.nanmin(heights_mm)), float(np.nanmax(heights_mm))
     above_mm = min(_MAX_MARGIN_MM, 5 * np.ceil(max(4 - highest_mm, paper.gain_mm_mv + 3, 15) / 5))
-    below_mm = min(_MAX_MARGIN_MM, 5 * np.ceil(max(lowest_mm - last_mm + 1, 10) / 5))
+    below_mm = min(_MAX_MARGIN_MM, 5 * np.ceil(max(lowest_mm - last_mm + 1, 10 if last_mm else 20) / 5))
     height_mm = 5 * np.ceil((above_mm + last_mm + below_mm) / 5)
     if max_height_mm and height_mm > max_height_mm:
         above_mm, height_mm = round((max_height_mm - last_mm) * above_mm / (above_mm + below_mm)), max_height_mm

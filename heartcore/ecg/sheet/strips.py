@@ -6,7 +6,7 @@ import numpy as np
 
 from heartcore.ecg.classifier import Explanation
 from heartcore.ecg.filters import BASELINE_CUTOFF_HZ, filtered
-from heartcore.ecg.recording import STANDARD_LEADS, STRETCH_S, Recording
+from heartcore.ecg.recording import STANDARD_LEADS, STRETCH_S, Recording, clock
 from heartcore.ecg.sheet.paper import (
     LAYOUTS,
     LEFT_MM,
@@ -69,13 +69,6 @@ def lay_out(
     sheet = framed(traces, row_mm, paper, recording.calibrated, remarks, max_height_mm)
     top_mm = sheet.traces[0].zero_mm
     return replace(sheet, shades=tuple(replace(shade, y_mm=shade.y_mm + top_mm) for shade in shades))
-
-
-def clock(time_s: float) -> str:
-    if round(time_s, 1) < 60:
-        return f"{round(time_s, 1):g} s"
-    minutes, seconds = divmod(round(time_s), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def _as_shown(signals_mv: np.ndarray, rate_hz: float, paper: Paper) -> np.ndarray:

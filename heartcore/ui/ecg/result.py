@@ -9,8 +9,7 @@ from heartcore import ecg
 from heartcore.ecg import Assessment, Recording, classifier
 from heartcore.ecg.classifier import Explanation
 from heartcore.ecg.headline import percent
-from heartcore.ecg.recording import STRETCH_S
-from heartcore.ecg.sheet import clock, lay_out, lay_out_median
+from heartcore.ecg.sheet import lay_out, lay_out_median
 from heartcore.ecg.summary import brief_measurements, recording_line
 from heartcore.ui import layout
 from heartcore.ui.downloads import report_buttons
@@ -54,27 +53,21 @@ def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessme
 
 
 def _choose_stretch(recording: Recording, token: str) -> Assessment:
-    first = remember("ecg", "first assessment", token, lambda: ecg.assess(recording))
+    assessment = remember("ecg", "first assessment", token, lambda: ecg.assess(recording))
+    if not assessment.is_partial:
+        return assessment
     starts_s = recording.stretch_starts_s()
-    if len(starts_s) == 1:
-        return first
+    first = starts_s.index(assessment.measurements.start_s) + 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = f"Ten-second page, of {len(starts_s):,}"
         number = st.number_input(
-            f"Ten-second page, of {len(starts_s):,}",
-            1,
-            len(starts_s),
-            starts_s.index(first.measurements.start_s) + 1,
-            key=f"ecg page {token}",
-            persist_state="session",
-            width=200,
+            label, 1, len(starts_s), first, key=f"ecg page {token}", persist_state="session", width=200
         )
-        start_s = starts_s[number - 1]
-        st.caption(
-            f"The paper, the measurements and the reading are of {clock(start_s)} to {clock(start_s + STRETCH_S)}."
-        )
-    if start_s == first.measurements.start_s:
-        return first
-    return remember("ecg", "assessment", (token, start_s), lambda: ecg.assess(recording, start_s))
+        if number != first:
+            start_s = starts_s[number - 1]
+            assessment = remember("ecg", "assessment", (token, start_s), lambda: ecg.assess(recording, start_s))
+        st.caption(f"The paper, the measurements and the reading are of {assessment.stretch_words}.")
+    return assessment
 
 
 def _choose_explanation(assessment: Assessment, token: str) -> Explanation | None:

@@ -5,8 +5,8 @@ import streamlit as st
 from heartcore import ecg
 from heartcore.ecg.formats.stored import UnstatedRateError
 from heartcore.ecg.library import example
+from heartcore.errors import HeartCoreError
 from heartcore.files import Record
-from heartcore.signals.waveform import MAX_RATE_HZ, MIN_RATE_HZ
 from heartcore.ui import layout
 from heartcore.ui.batch import pick_record
 from heartcore.ui.ecg.result import show_ecg
@@ -63,14 +63,9 @@ def _read_as_stated(record: Record) -> ecg.Recording | None:
 
 
 def _ask_rate(token: str) -> float | None:
-    return st.number_input(
-        "Sampling rate, Hz",
-        float(MIN_RATE_HZ),
-        float(MAX_RATE_HZ),
-        None,
-        step=50.0,
-        format="%g",
-        key=f"ecg rate {token}",
-        persist_state="session",
-        width=200,
-    )
+    # A number input would drop a typed decimal comma, and read 513,6 as 5136.
+    typed = st.text_input("Sampling rate, Hz", key=f"ecg rate {token}", persist_state="session", width=200).strip()
+    try:
+        return float(typed.lower().removesuffix("hz").replace(",", ".")) if typed else None
+    except ValueError:
+        raise HeartCoreError("The sampling rate must be a number, such as 500.") from None
