@@ -27,6 +27,7 @@ def main() -> None:
     with warmup.paused(page is not home), layout.errors_shown():
         page.run()
     layout.footer()
+    st.html(ASSETS / "decimal-comma.html", unsafe_allow_javascript=True)
     warmup.start()
 
 

@@ -1,9 +1,13 @@
 """What every benchmark shares: a result row, and timing."""
 
 import statistics
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+
+import psutil
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,30 @@ def timed(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> fl
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+@contextmanager
+def peak_memory() -> Iterator[Callable[[], float]]:
+    """Yield a function that gives the peak since its last call: resident MB of Python children, else of this one."""
+    own, stop, peak_mb = psutil.Process(), threading.Event(), [0.0]
+
+    def sample() -> None:
+        with suppress(psutil.Error):  # a child can end at any moment
+            children = [child for child in own.children(recursive=True) if child.exe() == own.exe()]
+            peak_mb.append(sum(process.memory_info().rss for process in children or [own]) / 1e6)
+
+    def watch() -> None:
+        while not stop.wait(0.1):
+            sample()
+
+    def take() -> float:
+        sample()
+        highest = max(peak_mb)
+        peak_mb[:] = [0.0]
+        return highest
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield take
+    finally:
+        stop.set()

@@ -19,6 +19,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, Image, Paragraph, Spacer, Table
 
 from heartcore import palette
+from heartcore.errors import HeartCoreError
 from heartcore.report.charts import to_png
 from heartcore.report.fonts import BOLD, REGULAR
 from heartcore.studies import load_study
@@ -62,11 +63,15 @@ def _flow(canvas: Canvas, story: list[Flowable], frame_page: Callable[[Canvas], 
     while story:
         top = frame_page(canvas)
         frame = Frame(_MARGIN, 16 * mm, _WIDTH, top - 16 * mm, 0, 0, 0, 0)
+        is_blank = True
         while story:
             if frame.add(story[0], canvas, trySplit=1):
                 del story[0]
-            elif len(parts := frame.split(story[0], canvas)) > 1:
-                story[:1] = parts
+                is_blank = False
+            elif story[0].wrap(_WIDTH, top)[1] > top / 3 and len(parts := frame.split(story[0], canvas)) > 1:
+                story[:1] = parts  # a short table goes to the next page whole
+            elif is_blank:
+                raise HeartCoreError("The result holds a text that is too long to print.")
             else:
                 break
         canvas.showPage()

@@ -35,7 +35,7 @@ def _show_scores(title: str, scores: list[Score]) -> None:
         (score.label, f"{score.value:.3f}", "" if score.low is None else f"{score.low:.3f} to {score.high:.3f}")
         for score in scores
     ]
-    show_table(("Measure", "Value", "95% interval"), rows, title)
+    show_table(("Measure", "Value", "95% interval" if any(row[2] for row in rows) else ""), rows, title)
 
 
 def _calibration_figure(curves: list[CalibrationCurve]) -> go.Figure:

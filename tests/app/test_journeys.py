@@ -83,3 +83,12 @@ def test_a_download_straight_after_typing_has_the_new_answer(page):
     before = json.loads(download(page, "JSON"))["who_10y_pct"]
     page.get_by_label("Systolic").first.fill("175")
     assert json.loads(download(page, "JSON"))["who_10y_pct"] > before
+
+
+def test_a_number_field_takes_a_decimal_comma(page):
+    visit(page, "/ihd")
+    cholesterol = page.get_by_role("spinbutton", name="Total cholesterol")
+    cholesterol.press_sequentially("5,2")
+    cholesterol.press("Enter")
+    settle(page)
+    expect(cholesterol).to_have_value("5.2")

@@ -1,0 +1,154 @@
+"""The pages in Chromium, beside an empty Streamlit app with as many charts."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import Row
+from heartcore import datasets
+from tests.browser import STREAMLIT_RUN, chromium, new_page, serving, settle, upload, visit
+
+EMPTY_APP = [*STREAMLIT_RUN, Path(__file__).with_name("empty_app.py"), "--server.port"]
+# The peer gets the same private settings.
+EMPTY_SETTINGS = {
+    "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
+    "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false",
+    "STREAMLIT_SERVER_FILE_WATCHER_TYPE": "none",
+}
+REPEATS = 5
+QUIET_MS = 600
+
+# From the user's last input event to the last change of the page's content.
+_WATCH = """() => {
+    window.watcher?.disconnect();
+    window.times = {input: null, change: performance.now()};
+    window.listening ??= ["click", "keydown", "change"].map((kind) =>
+        document.addEventListener(kind, () => { times.input ??= performance.now(); }, true));
+    window.watcher = new MutationObserver(() => { times.change = performance.now(); });
+    watcher.observe(document.querySelector("[data-testid=stMain]"), {subtree: true, childList: true, characterData: true});
+}"""
+_QUIET = f"""() => performance.now() - times.change > {QUIET_MS} && performance.now() - times.input > {QUIET_MS}
+    && document.querySelector("[data-test-script-state=notRunning]")"""
+
+
+def repaint_s(page: Page, action: Callable[[], object]) -> float:
+    page.evaluate(_WATCH)
+    action()
+    page.wait_for_function(_QUIET, polling=100)
+    return page.evaluate("(times.change - times.input) / 1000")
+
+
+def median_s(page: Page, action: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
+    times = []
+    for _ in range(REPEATS):
+        before()
+        times.append(repaint_s(page, action))
+    return statistics.median(times)
+
+
+def go(page: Page, name: str) -> None:
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+
+
+def start_s(browser: Browser, command: list | None, settings: dict[str, str]) -> float:
+    start = time.perf_counter()
+    with serving(command, settings) as (url, _), new_page(browser, url) as page:
+        page.goto("/")
+        page.wait_for_selector("h1")
+        return time.perf_counter() - start
+
+
+class Pair:
+    """Our page and the empty app's, timed in turn."""
+
+    def __init__(self, page: Page, empty: Page) -> None:
+        self.page, self.empty = page, empty
+
+    def change_to(self, name: str, task: str) -> Row:
+        ours = self._change_s(self.page, "HeartCore", name)
+        return self._row(task, ours, self._change_s(self.empty, "Home", f"Charts {self._charts()}"))
+
+    def control(self, task: str, action: Callable[[], object]) -> Row:
+        ours = median_s(self.page, action)
+        repaint_s(self.empty, partial(go, self.empty, f"Charts {self._charts()}"))
+        return self._row(
+            task, ours, median_s(self.empty, partial(self.empty.get_by_role("slider").press, "ArrowRight"))
+        )
+
+    def _charts(self) -> int:
+        return self.page.locator(".js-plotly-plot, .window svg").count()  # the ECG paper counts as one
+
+    def _row(self, task: str, ours: float, empty: float) -> Row:
+        return Row(task, ours, f"empty page, charts: {self._charts()}", empty, target_speedup=0.5)
+
+    @staticmethod
+    def _change_s(page: Page, home: str, name: str) -> float:
+        return median_s(page, partial(go, page, name), lambda: repaint_s(page, partial(go, page, home)))
+
+
+def upload_s(page: Page, *paths: Path) -> float:
+    def clear() -> None:
+        for button in page.get_by_role("button", name="close Clear").all():
+            button.click()
+            settle(page)
+
+    return median_s(page, partial(upload, page, *paths), clear)
+
+
+def run() -> Iterator[Row]:
+    with chromium() as browser:
+        starts = [(start_s(browser, None, {}), start_s(browser, EMPTY_APP, EMPTY_SETTINGS)) for _ in range(REPEATS)]
+        ours, peer = map(statistics.median, zip(*starts, strict=True))
+        yield Row("Server start to painted home page", ours, "empty app", peer, target_speedup=1 / 1.5)
+        with serving() as (url, _), serving(EMPTY_APP, EMPTY_SETTINGS) as (empty_url, _):
+            page, empty = new_page(browser, url), new_page(browser, empty_url)
+            message_bytes: list[int] = []
+            page.on(
+                "websocket", lambda socket: socket.on("framereceived", lambda data: message_bytes.append(len(data)))
+            )
+            visit(page, "/")
+            empty.goto("/charts1")
+            page.wait_for_timeout(8000)  # the warm-up
+            for rows in (_ctg, _holter, _ihd, _ecg):
+                yield from rows(Pair(page, empty))
+            yield Pair(page, empty).change_to("Evidence", "Open Evidence")
+            print(f"| Largest message to the browser: {max(message_bytes) / 1e6:.2f} MB | | | | | ≤ 1 MB | |")
+
+
+def _ctg(pair: Pair) -> Iterator[Row]:
+    yield pair.change_to("CTG", "Open the CTG explorer")
+    yield pair.control("CTG: move n", partial(pair.page.get_by_role("slider").press, "ArrowRight"))
+
+
+def _holter(pair: Pair) -> Iterator[Row]:
+    page, samples = pair.page, datasets.require("samples") / "rr"
+    yield pair.change_to("Holter", "Open Holter")
+    yield Row("Holter: upload 10 minutes", upload_s(page, samples / "kubios_input.txt"))
+    yield Row("Holter: upload 24 hours", upload_s(page, samples / "healthy_holter_ms.txt"), target_seconds=2)
+    yield pair.change_to("Holter", "Return to a Holter result")
+
+
+def _ihd(pair: Pair) -> Iterator[Row]:
+    page = pair.page
+    yield pair.change_to("IHD", "Open the questionnaire")
+    repaint_s(page, page.get_by_role("button", name="Example patient").click)
+    answers = cycle(("Former", "Current"))
+    yield pair.control(
+        "IHD: change an answer", lambda: page.get_by_role("radio", name=next(answers), exact=True).click()
+    )
+
+
+def _ecg(pair: Pair) -> Iterator[Row]:
+    page, samples = pair.page, datasets.require("samples") / "ecg"
+    yield pair.change_to("ECG", "Open ECG")
+    longer = upload_s(page, *samples.glob("s0010_re.*"))
+    yield Row("ECG: upload 38 s of 15 leads at 1,000 Hz", longer, target_seconds=1.5)
+    yield Row("ECG: upload GE MUSE XML", upload_s(page, samples / "ge_muse.xml"), target_seconds=1.5)
+    layouts = cycle(("6×2", "3×4"))
+    yield pair.control("ECG: change the layout", lambda: page.get_by_role("radio", name=next(layouts)).click())
+    yield pair.change_to("ECG", "Return to an ECG")
