@@ -30,7 +30,8 @@ _WATCH = """() => {
     window.listening ??= ["click", "keydown", "change"].map((kind) =>
         document.addEventListener(kind, () => { times.input ??= performance.now(); }, true));
     window.watcher = new MutationObserver(() => { times.change = performance.now(); });
-    watcher.observe(document.querySelector("[data-testid=stMain]"), {subtree: true, childList: true, characterData: true});
+    const main = document.querySelector("[data-testid=stMain]");
+    watcher.observe(main, {subtree: true, childList: true, characterData: true});
 }"""
 _QUIET = f"""() => performance.now() - times.change > {QUIET_MS} && performance.now() - times.input > {QUIET_MS}
     && document.querySelector("[data-test-script-state=notRunning]")"""

@@ -73,7 +73,7 @@ def _rows(outcomes: Sequence[Outcome], fields: Fields) -> list[dict[str, Any]]:
 def _overview_table(outcomes: Sequence[Outcome], overview: Fields) -> pd.DataFrame:
     table = pd.DataFrame(_rows(outcomes, overview))
     if "error" in table:
-        table["Error"] = table.pop("error")
+        table.insert(1 + ("patient" in table), "Error", table.pop("error"))
     if "patient" in table and table["source"].nunique() == 1:
         del table["source"]
     return table.rename(columns={"source": "File", "patient": "Patient"})
@@ -95,6 +95,7 @@ def _pick(
         placeholder="",
         on_select="rerun",
         selection_mode="single-cell",
+        column_config={"Error": st.column_config.TextColumn(width="medium")},
         lazy=False,
     ).selection.cells
     if not picked:
