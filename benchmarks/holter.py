@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.harness import Row, timed
 from heartcore import holter
 from heartcore.files import InputFile
+from heartcore.holter.nonlinear import LONG_SCALES, SHORT_SCALES
 from heartcore.holter.simulation import HEALTHY, simulate
 
 
@@ -21,12 +22,16 @@ def _finished(file: InputFile) -> None:
     holter.summarise(holter.assess(holter.read(file)))
 
 
-def _neurokit2(stretches: list[np.ndarray]) -> None:
-    """Only its time and frequency domains, with no reading or cleaning: less than HeartCore's job."""
+def _neurokit2(stretches: list[np.ndarray], non_linear: bool) -> None:
+    """With no reading, cleaning or band, so less than HeartCore's job."""
     with warnings.catch_warnings(action="ignore"):
         for rr_ms in stretches:
             neurokit2.hrv_time({"RRI": rr_ms})
             neurokit2.hrv_frequency({"RRI": rr_ms}, normalize=False, interpolation_rate=4)
+            if non_linear:
+                neurokit2.entropy_sample(rr_ms)
+                for scales in (SHORT_SCALES, LONG_SCALES):
+                    neurokit2.fractal_dfa(rr_ms, scale=np.array(scales), overlap=False)
 
 
 def run() -> Iterator[Row]:
@@ -35,8 +40,9 @@ def run() -> Iterator[Row]:
     windows = np.split(recording.rr_ms, np.searchsorted(recording.ends_s, np.arange(300, 86_400, 300)))
     day_s = timed(lambda: _finished(day))
     task = "Holter: 24-hour RR file to HRV and band"
-    looped_s = timed(lambda: _neurokit2(windows), repeats=1, warm=False)
+    looped_s = timed(lambda: _neurokit2(windows, non_linear=True), repeats=1, warm=False)
     yield Row(task, day_s, "neurokit2 over 5-minute windows", looped_s, target_speedup=5, target_seconds=2)
-    yield Row(task, day_s, "neurokit2, two whole-record calls", timed(lambda: _neurokit2([recording.rr_ms]), repeats=3))
+    whole_s = timed(lambda: _neurokit2([recording.rr_ms], non_linear=False), repeats=3)
+    yield Row(task, day_s, "neurokit2, time and frequency domains of the whole", whole_s)
     fortnight_s = timed(lambda: _finished(fortnight), repeats=1, warm=False)
     yield Row("Holter: 14 days", fortnight_s, "15 times one day", 15 * day_s, target_speedup=1)

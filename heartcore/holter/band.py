@@ -3,7 +3,6 @@
 import json
 from dataclasses import asdict, dataclass
 from functools import cache
-from itertools import compress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,6 +17,7 @@ BANDS: tuple[Band, ...] = ("low", "middle", "high")
 CUT = 0.5
 MODEL_FILE = "model.json"
 
+_NAMED_FEATURES = 3
 _TERMS = ("very low", "low", "medium", "high", "very high")
 _TERM_EDGES_SD = (-1.3, -0.45, 0.45, 1.3)
 
@@ -66,18 +66,18 @@ class Stage:
 
 
 def describe_condition(centre_sd: np.ndarray, labels: list[str]) -> str:
-    """A rule's IF part in words, relative to the people that the network learnt from."""
-    terms = np.digitize(centre_sd, _TERM_EDGES_SD)
-    clauses = [f"{_TERMS[term]} {', '.join(compress(labels, terms == term))}" for term in (0, 1, 4, 3) if term in terms]
-    if 2 in terms:
-        clauses.append("the rest medium" if clauses else "all features medium")
-    return "; ".join(clauses)
+    """A rule's IF part by its most marked features, relative to the people that the network learnt from."""
+    terms = [_TERMS[term] for term in np.digitize(centre_sd, _TERM_EDGES_SD)]
+    marked = [feature for feature in np.argsort(-np.abs(centre_sd)) if terms[feature] != "medium"]
+    clauses = [f"{labels[feature]} {terms[feature]}" for feature in marked[:_NAMED_FEATURES]]
+    more = f" (and {len(marked) - len(clauses)} more)" if len(marked) > len(clauses) else ""
+    return "; ".join(clauses) + more or "All features medium"
 
 
 def _describe_pushes(offsets: np.ndarray, pushes: np.ndarray, labels: list[str]) -> str:
-    """The three features that did most to move a rule from its usual score."""
+    """The features that did most to move a rule from its usual score."""
     towards = pushes * np.sign(pushes.sum())
-    strongest = [feature for feature in np.argsort(-towards)[:3] if towards[feature] > 0]
+    strongest = [feature for feature in np.argsort(-towards)[:_NAMED_FEATURES] if towards[feature] > 0]
     return ", ".join(f"{'higher' if offsets[feature] > 0 else 'lower'} {labels[feature]}" for feature in strongest)
 
 

@@ -36,17 +36,17 @@ def reason_not_to_grade(whole: Measurement, part: GradedPart) -> str | None:
         )
     if graded.trends and np.sum(graded.trends.sdnn_ms < _FIXED_SDNN_MS) > _MAX_FIXED_SHARE * len(graded.trends.sdnn_ms):
         return "The rate is fixed for much of the recording, as with a pacemaker, flutter or a test signal."
+    if part.hours < (minimum_hours := load_card("holter").details["minimum_hours"]):
+        return (
+            f"The recording is too short: it holds {describe_duration(part.hours * HOUR_S)} of beats, and the band "
+            f"was validated on {minimum_hours:g} hours or more."
+        )
     if (artefact_pct := 100 * graded.count(Kind.ARTEFACT) / count) > MAX_ARTEFACT_PCT:
         return f"The recording is too noisy: {artefact_pct:.0f}% of the intervals are artefacts."
     if (normal_pct := 100 * graded.count(Kind.NORMAL) / count) < MIN_NORMAL_PCT:
         return (
             f"The recording is too noisy or has too many ectopic beats: only {normal_pct:.0f}% of the intervals "
             f"are normal, and the band needs {MIN_NORMAL_PCT}%."
-        )
-    if part.hours < (minimum_hours := load_card("holter").details["minimum_hours"]):
-        return (
-            f"The recording is too short: it holds {describe_duration(part.hours * HOUR_S)} of beats, and the band "
-            f"was validated on {minimum_hours:g} hours or more."
         )
     if (step_ms := timing_step_ms(whole.recording.rr_ms)) > MAX_TIMING_STEP_MS:
         return f"Beats are timed too coarsely, in steps of {step_ms:.0f} ms. The band needs 120 Hz or finer."

@@ -71,6 +71,8 @@ def tachogram(measurement: Measurement, bins: int = 2500) -> go.Figure:
             continue
         is_normal = kinds == (Kind.NORMAL,)
         shown = own[extremes(times[own], rr_ms[own], bins if is_normal else bins // 4)]
+        if not is_normal:  # markers at the extremes alone would draw two bands with nothing between
+            shown = np.union1d(shown, own[:: 1 + len(own) // bins])
         x, y = times[shown], rr_ms[shown]
         if is_normal:  # the line stops at each gap
             breaks = np.flatnonzero(np.diff(np.cumsum(measurement.series.after_gap)[np.searchsorted(own, shown)])) + 1

@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF009  (`_measure` returns a dataclass field)
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -10,7 +11,6 @@ import numpy as np
 from heartcore.holter import nonlinear
 from heartcore.holter.recording import HOUR_S
 from heartcore.holter.series import NormalSeries
-from heartcore.holter.spectrum import Spectrum, slow_powers_ms2
 from heartcore.holter.trends import Trends
 
 MIN_USABLE_S = 30
@@ -84,13 +84,14 @@ def is_long_enough(measure: Measure, usable_s: float) -> bool:
     return usable_s >= _LENGTH_SLACK * measure.minimum_s
 
 
-def compute_hrv(series: NormalSeries, resampled_ms: np.ndarray, trends: Trends, spectrum: Spectrum | None) -> Hrv:
+def compute_hrv(series: NormalSeries, trends: Trends, powers_ms2: Sequence[float]) -> Hrv:
+    """`powers_ms2` are ULF, VLF, LF and HF, or empty where there is no spectrum."""
     values = _time_domain(series)
     if len(trends.centres_s) > 1:
         values |= {"sdann_ms": trends.mean_nn_ms.std(ddof=1), "sdnn_index_ms": trends.sdnn_ms.mean()}
-    if spectrum:
-        values["ulf_ms2"], values["vlf_ms2"] = slow_powers_ms2(series, resampled_ms)
-        lf, hf = values["lf_ms2"], values["hf_ms2"] = spectrum.lf_ms2, spectrum.hf_ms2
+    if powers_ms2:
+        values |= zip(("ulf_ms2", "vlf_ms2", "lf_ms2", "hf_ms2"), powers_ms2, strict=True)
+        lf, hf = powers_ms2[2:]
         if hf > 1e-6:
             values |= {"lf_hf_ratio": lf / hf, "lf_nu": 100 * lf / (lf + hf), "hf_nu": 100 * hf / (lf + hf)}
     values["sd1_ms"], values["sd2_ms"] = nonlinear.poincare_ms(series)

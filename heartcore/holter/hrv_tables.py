@@ -21,7 +21,7 @@ def is_like_cohort(measurement: Measurement) -> bool:
     """HRV depends on length and detrending, so only a plain day of ECG beats can be set beside the cohort."""
     recording, settings = measurement.recording, measurement.settings
     is_a_day = _DAY_LONG_S <= recording.duration_s <= LONGEST_GRADED_S
-    is_plain = not settings.detrending_lambda and settings.cleaning != "none" and not recording.optical
+    is_plain = not (settings.detrending_lambda or settings.lomb or settings.cleaning == "none" or recording.optical)
     return is_a_day and is_plain and measurement.series.usable_s >= 0.75 * _DAY_LONG_S
 
 
@@ -45,18 +45,18 @@ def hrv_sections(measurement: Measurement) -> list[Section]:
     ]
 
 
-def hrv_table(measurement: Measurement, group: str) -> TextTable:
-    """One group of measures, in full."""
+def hrv_table(measurement: Measurement) -> TextTable:
+    """Every measure, in full."""
     cohorts = _COHORT_HEADINGS if is_like_cohort(measurement) else ()
     rows = []
-    for key in _keys(group):
-        measure, value = MEASURES[key], getattr(measurement.hrv, key)
+    for key, measure in MEASURES.items():
+        value = getattr(measurement.hrv, key)
         if cohorts and value is not None:
             cells = _placed(key, measure, value)
         else:
             cells = [hrv_item(measurement, key).value, *[""] * len(cohorts)]
         rows.append([measure.label, *cells, measure.meaning, describe_duration(measure.minimum_s)])
-    return [group, "Value", *cohorts, "Meaning", "Needs"], rows
+    return ["Measure", "Value", *cohorts, "Meaning", "Needs"], rows
 
 
 def feature_table(features: Mapping[str, float | None], keys: Sequence[str]) -> TextTable:
@@ -75,8 +75,12 @@ def _keys(group: str) -> list[str]:
 
 def _placed(key: str, measure: Measure, value: float) -> list[str]:
     flag = _flag(key, value)
-    places = [cell for group in place(key, value) for cell in (_range(measure, group), f"{group.below_pct:.0f}")]
+    places = [cell for group in place(key, value) for cell in (_range(measure, group), _percentile(group))]
     return [measure.format(value) + (f" ({flag})" if flag else ""), *places]
+
+
+def _percentile(group: Spread) -> str:
+    return {0: "below all", 100: "above all"}.get(round(group.below_pct), f"{group.below_pct:.0f}")
 
 
 def _flag(key: str, value: float) -> str:

@@ -10,7 +10,7 @@ from heartcore.holter.hrv import Hrv, compute_hrv, is_measurable
 from heartcore.holter.recording import Recording
 from heartcore.holter.rhythm import Rhythm, describe_rhythm
 from heartcore.holter.series import GAP_S, RESAMPLING_HZ, NormalSeries
-from heartcore.holter.spectrum import Spectrum, short_term_spectrum
+from heartcore.holter.spectrum import Spectrum, lomb_powers_ms2, short_term_spectrum, slow_powers_ms2
 from heartcore.holter.trends import Trends, five_minute_trends
 
 CLEANINGS: dict[Cleaning, str] = {
@@ -26,6 +26,7 @@ class Settings:
     cleaning: Cleaning = "automatic"
     detrending_lambda: float | None = None  # smoothness priors, on the 4 Hz series
     window_s: float = 300
+    lomb: bool = False  # band powers as the PhysioNet Toolkit takes them
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,9 @@ class Measurement:
         smoothing = self.settings.detrending_lambda
         detrending = f"smoothness priors, λ = {smoothing:g}" if smoothing else "none"
         text = f"Cleaning: {CLEANINGS[self.settings.cleaning]}. Detrending: {detrending}."
-        if self.spectrum:
+        if self.settings.lomb:
+            text += " Band powers: one Lomb periodogram of the whole, gaps and all. The plots show Welch's spectrum."
+        elif self.spectrum:
             text += (
                 f" LF and HF: cubic spline at {RESAMPLING_HZ} Hz, Welch's method, "
                 f"{len(self.spectrum.window_centres_s):,} Hann windows of {self.spectrum.window_s:.0f} s that "
@@ -83,5 +86,10 @@ def _measure(recording: Recording, settings: Settings, by_timing: np.ndarray) ->
     times_s, resampled_ms = series.resampled()
     trends = five_minute_trends(series)
     spectrum = short_term_spectrum(series, times_s, resampled_ms, settings.window_s)
-    hrv = compute_hrv(series, resampled_ms, trends, spectrum)
+    powers_ms2 = []
+    if settings.lomb:
+        powers_ms2 = lomb_powers_ms2(series)
+    elif spectrum:
+        powers_ms2 = [*slow_powers_ms2(series, resampled_ms), spectrum.lf_ms2, spectrum.hf_ms2]
+    hrv = compute_hrv(series, trends, powers_ms2)
     return Measurement(recording, settings, by_timing, kinds, rhythm, series, hrv, trends, spectrum)

@@ -53,4 +53,4 @@ def _checked(name: str, recording: Recording) -> Recording:
         raise HeartCoreError(f"{name} is past the limit of {MAX_DAYS} days or {MAX_INTERVALS:,} beats. Split it.")
     # Rounded, so that 0.85 s less 0.8 s is 50 ms and no more.
     rr_ms = np.maximum(recording.rr_ms.round(4), 0.001)
-    return replace(recording, rr_ms=rr_ms)
+    return replace(recording, rr_ms=rr_ms, file_name=name)

@@ -37,6 +37,7 @@ class Recording:
     start_time: time | None = None
     optical: bool = False
     simulated: bool = False
+    file_name: str = ""
 
     @property
     def duration_s(self) -> float:

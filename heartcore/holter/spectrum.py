@@ -73,6 +73,24 @@ def slow_powers_ms2(series: NormalSeries, values_ms: np.ndarray) -> tuple[float,
     return float(ulf_ms2 / len(each_second)), float(vlf_ms2 / (len(each_second) - gaps_s))
 
 
+def lomb_powers_ms2(series: NormalSeries) -> list[float]:
+    """Every band, from one Lomb periodogram of the uneven series, scaled as the PhysioNet Toolkit scales it.
+
+    Each hole leaks the large slow waves into LF and HF, which is why this is not the default.
+    """
+    from scipy.fft import next_fast_len, rfft, rfftfreq
+
+    # Sharing each value between its two nearest grid points lets an FFT do the sums.
+    grid_hz, span_s = 8, series.ends_s[-1] - series.ends_s[0]
+    share, cell = np.modf((series.ends_s - series.ends_s[0]) * grid_hz)
+    values, size = series.nn_ms - series.nn_ms.mean(), next_fast_len(int(span_s * grid_hz) + 2, real=True)
+    grid = np.bincount(np.r_[cell, cell + 1].astype(int), np.r_[values * (1 - share), values * share], size)
+    hertz = rfftfreq(size, 1 / grid_hz)[: size // 16]
+    sums = np.abs(rfft(grid)[: len(hertz)]) / np.sinc(hertz / grid_hz) ** 2
+    power_ms2 = 2 * (sums / len(values)) ** 2 * span_s * hertz[1]
+    return [float(power_ms2[(hertz >= low) & (hertz < high)].sum()) for low, high in BANDS_HZ.values()]
+
+
 def _lay_windows(series: NormalSeries, times_s: np.ndarray, window_s: float) -> tuple[np.ndarray, int]:
     """First samples, and the length, of windows that overlap by half or more and fill each gap-free run."""
     breaks = np.flatnonzero(series.after_gap)

@@ -15,6 +15,8 @@ BAND_WORDS: dict[Band, str] = {
     "high": "High: like NYHA III–IV",
 }
 _TONES: dict[Band, Tone] = {"low": "good", "middle": "caution", "high": "danger"}
+FAILURE_ANSWERS = ("Like heart failure", "Like the healthy")
+SEVERITY_ANSWERS = ("Like NYHA III–IV", "Like NYHA I–II")
 _QUESTION = "Heart-failure band"
 _CLOSE_CALL = 0.15
 
@@ -25,7 +27,8 @@ def summarise(assessment: Assessment) -> Summary:
     sections = [rhythm_section(measurement), recording_section(measurement, assessment.graded_day)]
     sections += hrv_sections(measurement)
     if grade:
-        sections.append(Section("The strongest rules", tuple(map(_rule_item, grade.rules[:2]))))
+        strongest = grade.rules[0]
+        sections.append(Section(f"The rule that fits best (weight {strongest.weight:.0%})", _rule_items(strongest)))
     return Summary(
         title="Holter HRV",
         alerts=tuple(flag.message for flag in assessment.flags),
@@ -69,9 +72,19 @@ def conclusion(score: float, yes: str, no: str) -> str:
     return f"{yes if score >= CUT else no} ({format_score(score)})"
 
 
-def _rule_item(rule: FiredRule) -> Item:
-    words = f"If {rule.condition}: usually {format_score(rule.usual_score)}. Moved here by {rule.moved_by}."
-    return Item(f"Weight {rule.weight:.0%}", f"score {format_score(rule.score)}", words)
+def describe_adjustment(rule: FiredRule) -> str:
+    before, after = format_score(rule.usual_score), format_score(rule.score)
+    if abs(rule.score - rule.usual_score) < 0.05:
+        return f"Gives about the same: {after}"
+    return f"Has {rule.moved_by} than is typical of the rule, which takes the score from {before} to {after}"
+
+
+def _rule_items(rule: FiredRule) -> tuple[Item, ...]:
+    return (
+        Item("If", "", rule.condition),
+        Item("Then, typically", "", conclusion(rule.usual_score, *FAILURE_ANSWERS)),
+        Item("This recording", "", describe_adjustment(rule)),
+    )
 
 
 def rhythm_section(measurement: Measurement) -> Section:
@@ -113,6 +126,8 @@ def recording_section(measurement: Measurement, graded_day: int | None = None) -
         share("Around premature beats", "Left out", Kind.PREMATURE, Kind.AFTER_PREMATURE),
         share("Artefacts and pauses", "Left out", Kind.ARTEFACT),
     ]
+    if recording.file_name:
+        items.insert(0, Item("File", "", recording.file_name))
     if measurement.count(Kind.FIBRILLATION):
         items.append(share("In fibrillation", "Left out", Kind.FIBRILLATION))
     if measurement.rhythm.missing_s >= 1:

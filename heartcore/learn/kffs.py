@@ -66,7 +66,8 @@ class KernelFScoreSelector(TransformerMixin, BaseEstimator):
         return self
 
     def _select_features(self, standard: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        chosen, scores = np.zeros(standard.shape[1], bool), []
+        chosen = np.zeros(standard.shape[1], bool)
+        scores: list[np.ndarray] = []
         while len(scores) < self.rounds and not chosen.all():
             known, others = standard[:, chosen], standard[:, ~chosen]
             news = others - known @ np.linalg.lstsq(known, others)[0]

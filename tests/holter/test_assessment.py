@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.holter_agreement import fibrillation_shares
 from heartcore import holter
 from heartcore.cards import load_card, version_of
 from heartcore.holter import figures
 from heartcore.holter.band import MODEL_FILE, load_model
-from heartcore.holter.cleaning import Kind, classify_by_timing
+from heartcore.holter.cleaning import Kind
 from heartcore.holter.cohort import inputs_of, load_cohort
 from heartcore.holter.features import graded_part
 from heartcore.holter.fitting import fit_band_model
 from heartcore.holter.recording import Beat
-from heartcore.holter.rhythm import describe_rhythm
 from heartcore.holter.simulation import HEALTHY, HEART_FAILURE, PAROXYSMAL_AF, simulate
 from heartcore.paths import MODELS
 
@@ -97,21 +97,10 @@ def test_real_records_keep_their_band_when_requantised(reference, series, name):
         assert again.heart_failure_score == pytest.approx(grade.heart_failure_score, abs=0.03)
 
 
-def test_every_afdb_record_with_much_fibrillation_is_caught(reference, series):
-    caught = []
-    for beats in sorted(reference("afdb-text").glob("qrs*")):
-        _, rr_s, samples = np.loadtxt(beats).T
-        changes = [line.split() for line in beats.with_name(f"atr{beats.name[3:]}").read_text().splitlines()[1:]]
-        latest = np.searchsorted([int(change[1]) for change in changes], samples) - 1
-        in_af = np.array([change[-1] == "(AFIB" for change in changes])[latest]
-        recording = series(1000 * rr_s)
-        found_pct = describe_rhythm(recording, classify_by_timing(recording.rr_ms)).af_pct
-        true_pct = 100 * rr_s[in_af].sum() / rr_s.sum()
-        if true_pct >= 20:
-            caught.append(found_pct >= 20)
-        elif true_pct < 5:
-            assert found_pct < 5
-    assert caught == [True] * 9
+def test_every_afdb_record_with_much_fibrillation_is_caught(reference):
+    true_pct, found_pct = np.array(list(fibrillation_shares(reference("afdb-text")).values())).T
+    assert (found_pct[true_pct >= 20] >= 20).tolist() == [True] * 9
+    assert (found_pct[true_pct < 5] < 5).tolist() == [True] * 3
 
 
 def test_fibrillation_marked_in_the_file_withholds_the_band(reference):
@@ -140,7 +129,7 @@ RUNS = st.tuples(st.sampled_from([1, 240, 400, 800, 1900, 2990, 4000, 60_000]), 
 @settings(derandomize=True, deadline=None, max_examples=50, database=None)
 @given(
     st.lists(st.tuples(RUNS, st.sampled_from([20, 35, 300])), min_size=1, max_size=4),
-    st.sampled_from([holter.Settings(), holter.Settings("none", 500), holter.Settings("toolkit")]),
+    st.sampled_from([holter.Settings(), holter.Settings("none", 500), holter.Settings("toolkit", lomb=True)]),
 )
 def test_any_short_series_is_described_and_never_graded(series, runs, chosen):
     random = np.random.default_rng(0)

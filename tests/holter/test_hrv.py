@@ -33,6 +33,12 @@ def test_physionet_toolkit_with_beat_labels(chf03):
     assert picked(holter.measure(chf03).hrv, expected) == pytest.approx(expected, rel=0.01)
 
 
+def test_physionet_toolkit_spectrum(chf03):
+    hrv = holter.measure(chf03, Settings(lomb=True)).hrv
+    total_ms2 = hrv.ulf_ms2 + hrv.vlf_ms2 + hrv.lf_ms2 + hrv.hf_ms2
+    assert (total_ms2, hrv.ulf_ms2, hrv.lf_ms2, hrv.lf_hf_ratio) == pytest.approx((3388, 2705, 124, 0.73), rel=0.01)
+
+
 def test_physionet_toolkit_without_beat_labels(chf03):
     hrv = holter.measure(replace(chf03, labels=None)).hrv
     assert (hrv.sdnn_ms, hrv.sdann_ms) == pytest.approx((54.71, 46.68), rel=0.03)

@@ -112,6 +112,11 @@ def test_bad_tables_get_their_cause(text, message):
         read(text)
 
 
+def test_a_zero_in_a_polar_file_is_an_artefact():
+    recording = read("[Params]\nInterval=238\n[HRData]\n" + "800\n810\n" * 25 + "0\n" + "800\n810\n" * 25, "a.hrm")
+    assert holter.measure(recording).hrv.mean_nn_ms == pytest.approx(805, abs=0.5)
+
+
 def test_a_polar_file_of_heart_rate_is_refused():
     with pytest.raises(HeartCoreError, match="heart rate only"):
         read("[Params]\nInterval=5\n[HRData]\n" + "70\n" * 50, "a.hrm")

@@ -41,7 +41,7 @@ class Column:
     def rises(self) -> bool:
         """Like times or row numbers, and unlike intervals, even flat ones."""
         steps = np.diff(self.present)
-        return len(steps) > 0 and np.mean(steps < 0) < 0.02 and np.mean(steps > 0) > 0.3
+        return len(steps) > 0 and bool(np.mean(steps < 0) < 0.02 and np.mean(steps > 0) > 0.3)
 
     @property
     def is_even(self) -> bool:

@@ -9,12 +9,12 @@ from heartcore.holter.band import describe_condition
 from heartcore.holter.cohort import load_cohort
 from heartcore.holter.comparison import FOLDS, REPEATS, Comparison, Task, compare
 from heartcore.holter.fitting import Design
-from heartcore.holter.summary import conclusion
+from heartcore.holter.summary import FAILURE_ANSWERS, SEVERITY_ANSWERS, conclusion
 from heartcore.ui.layout import chart
 from heartcore.ui.results import show_table
 
 _TASKS = {"failure": "Heart failure or healthy (116)", "severity": "NYHA III–IV or I–II (the paper's 44)"}
-_ANSWERS = {"failure": ("heart failure", "healthy"), "severity": ("NYHA III–IV", "NYHA I–II")}
+_ANSWERS = {"failure": FAILURE_ANSWERS, "severity": SEVERITY_ANSWERS}
 
 
 @st.cache_resource(max_entries=64, show_spinner="Training")  # public data only

@@ -5,7 +5,6 @@ from dataclasses import asdict
 import streamlit as st
 
 from heartcore.holter import Measurement, figures, measure_stretch
-from heartcore.holter.hrv import GROUPS
 from heartcore.holter.hrv_tables import RANGES_NOTE, hrv_item, hrv_table, is_like_cohort
 from heartcore.holter.rhythm import describe_duration
 from heartcore.ui.downloads import csv_button
@@ -99,8 +98,7 @@ def _show_plots(shown: Measurement) -> None:
 
 
 def _show_tables(shown: Measurement) -> None:
-    for group in GROUPS:
-        show_table(*hrv_table(shown, group))
-    no_ranges = "No cohort ranges: they hold only for about a day of cleaned ECG beats, without detrending."
+    show_table(*hrv_table(shown), "All measures")
+    no_ranges = "No cohort ranges: they hold only for about a day of cleaned ECG beats, with the usual settings."
     st.caption(RANGES_NOTE if is_like_cohort(shown) else no_ranges)
     st.caption(shown.method)

@@ -80,4 +80,10 @@ def settings_controls(patient: str) -> None:
             key=_key("window_s", patient),
             persist_state="session",
         )
+        st.toggle(
+            "Lomb periodogram",
+            key=_key("lomb", patient),
+            help="For comparison with the PhysioNet Toolkit. Gaps and removed beats inflate its LF and HF.",
+            persist_state="session",
+        )
         st.caption("These shape the HRV shown and reported. The band never depends on them.")
