@@ -1,28 +1,16 @@
-import streamlit as st
-
-from heartcore import ihd
-from heartcore.ui import layout
-from heartcore.ui.ihd.form import patient_token, show_form
-from heartcore.ui.ihd.result import show_feeds, show_result
+from heartcore.ui.layout import EXPLORE, header
 
 QUESTIONNAIRE, TABLE = "Questionnaire", "Table of patients"
 
-view = layout.header(
+view = header(
     "Ischemic heart disease",
     "Ten-year risk by the guideline equations, and how common a diagnosis is among people with the same answers.",
-    (QUESTIONNAIRE, TABLE, layout.EXPLORE),
+    (QUESTIONNAIRE, TABLE, EXPLORE),
 )
 if view == QUESTIONNAIRE:
-    with st.container(), layout.errors_shown():
-        if inputs := show_form():
-            st.subheader("Result", anchor="result")
-            show_result(ihd.assess(inputs), patient_token(), with_answers=False)
-    show_feeds()
+    from heartcore.ui.ihd.questionnaire import show
 elif view == TABLE:
-    from heartcore.ui.ihd import table
-
-    table.show()
+    from heartcore.ui.ihd.table import show
 else:
-    from heartcore.ui.ihd import explore
-
-    explore.show()
+    from heartcore.ui.ihd.explore import show
+show()

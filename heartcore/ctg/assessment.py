@@ -94,10 +94,11 @@ def _unlike_flags(features: np.ndarray, learnt_range: np.ndarray) -> dict[int, l
 def as_json(assessment: Assessment) -> dict[str, Any]:
     inputs = assessment.inputs
     return {
+        "id": inputs.identifier or None,
         "state": assessment.state,
         "probabilities": assessment.probabilities,
         "flags": list(assessment.flags),
-        "needs_review": bool(assessment.flags),
+        "needs_review": assessment.state != "normal",
         "elm_state": assessment.elm_state,
         "inputs": {name: float(getattr(inputs, name)) for name in VARIABLES},
         "simulated": inputs.simulated,

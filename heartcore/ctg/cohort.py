@@ -14,13 +14,13 @@ from heartcore.ctg.variables import CODES, STATES, VARIABLES
 from heartcore.errors import HeartCoreError
 from heartcore.files import as_file
 from heartcore.tables import Table, simplify
+from heartcore.tables.features import as_inputs, categories, is_identifier
 
 ROW_LIMITS = (30, 10_000)
 MAX_FEATURES = 100
 MAX_CLASSES = 10
 MIN_CLASS_ROWS = 5
 MIN_GROUPS = 10
-_MAX_MAGNITUDE = 1e12
 _STATE_HEADINGS = ("NSP", "fetal_health")
 
 
@@ -107,36 +107,25 @@ def _own_features(table: Table, others: Sequence[str | None]) -> tuple[tuple[str
         raise HeartCoreError(f"{table.name} has {len(names)} feature columns; the limit is {MAX_FEATURES}.")
     columns, recoded, unused = {}, [], []
     for name in names:
-        parsed, texts = table.numbers(name), pd.Series(table.texts(name)).str.lower()
-        words = sorted(set(texts) - {""})
-        if 2 * (texts == "").sum() > len(texts):
+        if is_identifier(name):
+            unused.append(f"{name} (identifier)")
+        elif 2 * table.texts(name).count("") > len(table):
             unused.append(f"{name} (mostly blank)")
-        elif np.isfinite(parsed.values).sum() > len(parsed.problems):
-            columns[name] = parsed.strict()
-        elif not (answers := table.yes_no(name)).problems:
-            columns[name] = answers.values
-        elif len(words) <= MAX_CLASSES:
-            recoded.append(name)
-            columns |= {f"{name}: {word}": np.where(texts == "", np.nan, texts == word) for word in words[1:]}
-        else:
+        elif (inputs := as_inputs(table, name, MAX_CLASSES)) is None:
             unused.append(f"{name} (text)")
+        else:
+            recoded += [] if "" in inputs else [name]
+            columns |= {f"{name}: {word}" if word else name: values.to_numpy() for word, values in inputs.items()}
     if not columns:
         raise HeartCoreError(f"{table.name} has no column of numbers or categories beside the label.")
-    for name, column in columns.items():
-        if (huge := np.flatnonzero(np.abs(column) > _MAX_MAGNITUDE)).size:
-            raise HeartCoreError(f"{table.where(huge[0], name)}: {column[huge[0]]:g} is too large. Rescale the column.")
     lists = {"Categories turned into 0/1 columns": recoded, "Columns left out": unused}
     notes = [f"{title}: {', '.join(items)}." for title, items in lists.items() if items]
     return tuple(columns), np.column_stack(list(columns.values())), notes
 
 
 def _classes(table: Table, label: str, rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
-    numbers = table.numbers(label).values[rows]
-    is_numeric = np.isfinite(numbers).all()
-    found, labels, counts = np.unique(
-        numbers if is_numeric else np.char.lower(table.texts(label))[rows], return_inverse=True, return_counts=True
-    )
-    classes = tuple(f"{name:g}" if is_numeric else str(name) for name in found)
+    labels, found = pd.factorize(categories(table, label).iloc[rows], sort=True)
+    classes, counts = tuple(found), np.bincount(labels)
     if not 2 <= len(classes) <= MAX_CLASSES:
         raise HeartCoreError(f"A label needs 2 to {MAX_CLASSES} classes, and column {label} has {len(classes):,}.")
     if counts.min() < MIN_CLASS_ROWS:

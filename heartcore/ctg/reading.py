@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from heartcore.ctg.plausibility import impossible_values
-from heartcore.ctg.variables import CODES, IS_RATE, VARIABLES, Inputs
+from heartcore.ctg.variables import CODES, IS_RATE, LENGTH_MINUTES, VARIABLES, Inputs
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile, Source, as_file
 from heartcore.tables import Table, read_table
+from heartcore.tables.patients import identifiers, simulated_marks
 from heartcore.tables.table import REPEAT_MARK
 
 _SPELLINGS = {
@@ -29,12 +30,10 @@ class Traces:
 def read(source: Source) -> list[Inputs | HeartCoreError]:
     table = open_table(as_file(source))
     traces = read_traces(table)
-    marker = table.find("simulated")
-    simulated = table.yes_no(marker).values == 1 if marker else np.zeros(len(table), bool)
-    rows = zip(traces.values.tolist(), simulated.tolist(), strict=False)
+    rows = zip(traces.values.tolist(), simulated_marks(table), identifiers(table, "SegFile"), strict=False)
     return [
-        HeartCoreError(traces.errors[position]) if position in traces.errors else Inputs(*[*values, mark])
-        for position, (values, mark) in enumerate(rows)
+        HeartCoreError(traces.errors[position]) if position in traces.errors else Inputs(*[*values, *marks])
+        for position, (values, *marks) in enumerate(rows)
     ]
 
 
@@ -117,10 +116,12 @@ def _turn_counts_into_rates(
     for position, index in np.argwhere((values % 1 > 0) & IS_RATE).tolist():
         cell = table.where(position, columns[CODES[index]])
         problems[position] = f"{cell}: this table holds counts, and {values[position, index]:g} is not one."
-    is_timed = np.isfinite(duration_s) & (duration_s >= 1)
+    shortest, longest = LENGTH_MINUTES
+    is_timed = (duration_s >= 60 * shortest) & (duration_s <= 60 * longest)
     for position in np.flatnonzero(~is_timed).tolist():
         problems[position] = (
-            f"Row {table.row_numbers[position]}, columns b and e: counts need the start and a later end, in seconds."
+            f"Row {table.row_numbers[position]}, columns b and e: counts need the start and the end in seconds, "
+            f"{shortest} to {longest} minutes apart."
         )
     values[:, IS_RATE] /= np.where(is_timed, duration_s, np.nan)[:, None]
     return problems

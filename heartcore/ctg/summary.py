@@ -20,11 +20,13 @@ def summarise(assessment: Assessment) -> Summary:
         f"pathologic traces, and {card.metrics['pathologic_precision'].value:.0%} of those that it called "
         "pathologic were so."
     )
+    identifier = assessment.inputs.identifier
+    identity = [Section("Trace", (Item("ID", identifier),))] if identifier else []
     return Summary(
         title="Fetal state from a CTG analysis",
         alerts=(f"{REVIEW}. {'. '.join(assessment.flags)}.",) if assessment.flags else (),
         verdicts=(_state(assessment), *_second_opinion(assessment)),
-        sections=(*_drivers(explanation), *_values(explanation)),
+        sections=(*identity, *_drivers(explanation), *_values(explanation)),
         limits=(tested, *card.limits),
         model_version=assessment.model_version,
         simulated=assessment.inputs.simulated,
@@ -32,14 +34,19 @@ def summarise(assessment: Assessment) -> Summary:
 
 
 def overview(assessment: Assessment) -> dict[str, str | float | None]:
-    shown = assessment.state and assessment.probabilities
+    inputs, shown = assessment.inputs, assessment.state and assessment.probabilities
     return {
-        "State": assessment.state or "not given",
-        **{f"{state.capitalize()}, %": round(100 * shown[state], 1) if shown else None for state in _TONES},
+        **({"ID": inputs.identifier} if inputs.identifier else {}),
+        "State": assessment.state or REVIEW.lower(),
+        **{f"{state.capitalize()}, %": _table_percent(shown[state]) if shown else None for state in _TONES},
         "ELM": assessment.elm_state,
-        "Baseline, bpm": assessment.inputs.baseline_bpm,
-        REVIEW: "; ".join(assessment.flags),
+        "Baseline, bpm": inputs.baseline_bpm,
+        "Flags": "; ".join(assessment.flags),
     }
+
+
+def _table_percent(probability: float) -> float:
+    return round(min(max(100 * probability, 0.1), 99.9), 1)
 
 
 def percent(probability: float) -> str:

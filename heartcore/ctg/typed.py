@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 
-from heartcore.ctg.variables import VARIABLES, Inputs
+from heartcore.ctg.variables import LENGTH_MINUTES, VARIABLES, Inputs
 from heartcore.errors import HeartCoreError
 
 LENGTH_LABEL = "Length analysed"
-_MINUTES = (1, 120)
 
 
 def read_typed(texts: Mapping[str, str], minutes_text: str | None = None, simulated: bool = False) -> Inputs:
     """`texts` is keyed by the fields of `Inputs`. With a length in minutes, its events are counts."""
     values = {name: _number(texts[name], variable.label) for name, variable in VARIABLES.items()}
     if minutes_text is not None:
-        minutes, (low, high) = _number(minutes_text, LENGTH_LABEL), _MINUTES
+        minutes, (low, high) = _number(minutes_text, LENGTH_LABEL), LENGTH_MINUTES
         if not low <= minutes <= high:
             raise HeartCoreError(f"{LENGTH_LABEL} must be from {low} to {high} minutes, not {minutes:g}.")
         values |= {name: _rate_per_s(name, values[name], minutes) for name in values if VARIABLES[name].is_rate}

@@ -11,6 +11,7 @@ State = Literal["normal", "suspect", "pathologic"]
 STATES: tuple[State, ...] = ("normal", "suspect", "pathologic")
 NORMAL, SUSPECT, PATHOLOGIC = range(3)
 RATE_UNIT = "per s"
+LENGTH_MINUTES = (1, 120)  # of a stretch whose events are given as counts
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Inputs:
     variance_bpm2: float = _variable("Variance", "Histogram variance", "bpm²", (0, 20_000), "histogram_variance")
     tendency: float = _variable("Tendency", "Histogram tendency", "", (-1, 1), "histogram_tendency", whole=True)
     simulated: bool = False
+    identifier: str = ""  # a table's own name for the row
 
 
 VARIABLES: dict[str, Variable] = {item.name: item.metadata["variable"] for item in fields(Inputs) if item.metadata}

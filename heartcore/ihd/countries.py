@@ -1,4 +1,4 @@
-"""The countries of the WHO risk charts."""
+"""The countries of the WHO risk charts, and those of SCORE2's regions."""
 
 import csv
 
@@ -31,3 +31,11 @@ _OTHER_NAMES = {
     "USA": ("US", "United States"),
 }
 SPELLINGS = _BY_CODE | {name: _BY_CODE[code] for code, names in _OTHER_NAMES.items() for name in names}
+
+_SCORE2_COUNTRIES = {
+    "low": "BEL CHE DNK ESP FRA GBR ISR LUX NLD NOR",
+    "moderate": "AUT CYP DEU FIN GRC IRL ISL ITA MLT PRT SVN SWE",  # and San Marino, which WHO does not list
+    "high": "ALB BIH CZE EST HRV HUN KAZ POL SVK TUR",
+    "very_high": "ARM AZE BGR BLR DZA EGY GEO KGZ LBN LBY LTU LVA MAR MDA MKD MNE ROU RUS SRB SYR TUN UKR UZB",
+}
+SCORE2_REGION = {_BY_CODE[code]: region for region, codes in _SCORE2_COUNTRIES.items() for code in codes.split()}

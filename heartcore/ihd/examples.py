@@ -1,7 +1,9 @@
 """Invented patients, for trying the page."""
 
+import math
+
 from heartcore.files import InputFile
-from heartcore.ihd.inputs import Inputs
+from heartcore.ihd.inputs import MEASURES, QUESTIONS, Inputs
 
 PATIENT = Inputs(
     simulated=True,
@@ -38,10 +40,20 @@ PATIENT = Inputs(
 
 TABLE = InputFile(
     "simulated-patients.csv",
-    b"id,chest_pain,known_cvd,age,sex,country,height_cm,weight_kg,waist_cm,systolic_mmhg,diastolic_mmhg,"
-    b"total_cholesterol_mmol_l,diabetes,smoker\n"
-    b"Simulated 1,no,no,58,male,India,172,81,98,148,90,5.8,no,yes\n"
-    b"Simulated 2,no,no,47,female,Brazil,160,62,78,118,76,,no,never\n"
-    b"Simulated 3,no,no,69,female,Germany,163,84,102,186,98,6.4,yes,former\n"
-    b"Simulated 4,yes,no,63,male,Egypt,175,90,106,140,85,5.1,no,yes\n",
+    b"id,simulated,chest_pain,known_cvd,age,sex,country,height_cm,weight_kg,waist_cm,systolic_mmhg,diastolic_mmhg,"
+    b"total_cholesterol_mmol_l,diabetes,smoker,score2_region,hdl_mmol_l,egfr,bp_treated,statin\n"
+    b"Simulated 1,yes,no,no,58,male,India,172,81,98,148,90,5.8,no,yes,,1.0,88,no,no\n"
+    b"Simulated 2,yes,no,no,47,female,Brazil,160,62,78,118,76,,no,never,,,,,\n"
+    b"Simulated 3,yes,no,no,69,female,Germany,163,84,102,186,98,6.4,no,former,moderate,1.3,71,yes,no\n"
+    b"Simulated 4,yes,yes,no,63,male,Egypt,175,90,106,140,85,5.1,yes,yes,,,,,\n",
 )
+
+
+def shared_with_example(inputs: Inputs) -> list[bool]:
+    """For each answer given, whether it is the example's, allowing for the rounding in a change of units."""
+    pairs = {name: (getattr(inputs, name), getattr(PATIENT, name)) for name in QUESTIONS}
+    return [
+        math.isclose(given, invented, rel_tol=0.002) if name in MEASURES else given == invented
+        for name, (given, invented) in pairs.items()
+        if given is not None
+    ]

@@ -27,31 +27,30 @@ class Inputs:
     """None is unknown. Answers that cannot be right raise `HeartCoreError`."""
 
     identifier: str = ""  # a table's own name for the row
-    unread_columns: tuple[str, ...] = ()  # headings that look like an answer but are none of the template's
+    unread: tuple[str, ...] = ()  # a sentence on each thing in a table's row that may be an answer but was not used
     simulated: bool = False  # an invented example
 
     chest_pain: bool | None = ask(
         YesNo(
             "Current chest pain",
-            ("current_chest_pain",),
-            "Pain, pressure or tightness in the chest: now, recently, or on exertion.",
+            hint="Pain, pressure or tightness in the chest: now, recently, or on exertion.",
         )
     )
     known_cvd: bool | None = ask(
         YesNo(
             "Known cardiovascular disease",
-            ("cvd", "cardiovascular_disease", "known_cardiovascular_disease"),
+            ("cvd", "cardiovascular_disease"),
             "Infarction, angina, revascularisation, stroke or TIA, peripheral artery disease, or heart failure.",
         )
     )
 
-    age: float = ask(Measure("Age", 18, 110, Unit("years", columns=("age_years",))))
+    age: float = ask(Measure("Age", 18, 110, Unit("years", columns=("age_years", "age_yrs", "age_y"))))
     sex: str = ask(
         Choice(
             "Sex",
             {"female": "Female", "male": "Male"},
             {"f": "female", "woman": "female", "m": "male", "man": "male"},
-            ("gender",),
+            ("gender", "sex_m_f", "gender_m_f"),
         )
     )
     menopause: bool | None = ask(
@@ -64,7 +63,7 @@ class Inputs:
         Choice(
             "SCORE2 region",
             {"low": "Low risk", "moderate": "Moderate risk", "high": "High risk", "very_high": "Very high risk"},
-            hint="For Europe and its neighbours: the region that the ESC prevention guideline gives the country.",
+            hint="For Europe and its neighbours. Once a country is chosen, the empty field suggests its region.",
         )
     )
     height_cm: float | None = ask(
@@ -73,20 +72,18 @@ class Inputs:
             110,
             230,
             Unit("cm"),
-            Unit("inches", _CM_PER_INCH, ("height_in", "height_inches")),
+            Unit("inches", _CM_PER_INCH, ("height_in",)),
             (Unit("metres", 100), Unit("feet", 12 * _CM_PER_INCH)),
         )
     )
-    weight_kg: float | None = ask(
-        Measure("Weight", 25, 350, Unit("kg"), Unit("lb", 0.45359237, ("weight_lb", "weight_lbs")))
-    )
+    weight_kg: float | None = ask(Measure("Weight", 25, 350, Unit("kg"), Unit("lb", 0.45359237, ("weight_lbs",))))
     waist_cm: float | None = ask(
         Measure(
             "Waist",
             50,
             220,
             Unit("cm"),
-            Unit("inches", _CM_PER_INCH, ("waist_in", "waist_inches")),
+            Unit("inches", _CM_PER_INCH, ("waist_in",)),
             (Unit("metres", 100),),
         )
     )
@@ -96,7 +93,7 @@ class Inputs:
             "Systolic pressure",
             70,
             300,
-            Unit("mmHg", columns=("systolic", "sbp", "sbp_mmhg", "systolic_bp")),
+            Unit("mmHg", columns=("systolic", "sbp", "sbp_mmhg", "systolic_bp", "systolic_bp_mmhg")),
             mistaken_units=_OTHER_PRESSURE_UNITS,
         )
     )
@@ -105,7 +102,7 @@ class Inputs:
             "Diastolic pressure",
             30,
             180,
-            Unit("mmHg", columns=("diastolic", "dbp", "dbp_mmhg", "diastolic_bp")),
+            Unit("mmHg", columns=("diastolic", "dbp", "dbp_mmhg", "diastolic_bp", "diastolic_bp_mmhg")),
             mistaken_units=_OTHER_PRESSURE_UNITS,
         )
     )
@@ -116,8 +113,8 @@ class Inputs:
             "Total cholesterol",
             1.5,
             25,
-            Unit("mmol/L"),
-            Unit("mg/dL", MMOL_L_PER_MG_DL, ("total_cholesterol_mg_dl",)),
+            Unit("mmol/L", columns=("cholesterol_mmol_l", "total_chol_mmol_l")),
+            Unit("mg/dL", MMOL_L_PER_MG_DL, ("cholesterol_mg_dl", "total_chol_mg_dl")),
         )
     )
     hdl_mmol_l: float | None = ask(
@@ -125,8 +122,8 @@ class Inputs:
             "HDL cholesterol",
             0.15,
             5,
-            Unit("mmol/L", columns=("hdl_cholesterol_mmol_l",)),
-            Unit("mg/dL", MMOL_L_PER_MG_DL, ("hdl_mg_dl", "hdl_cholesterol_mg_dl")),
+            Unit("mmol/L"),
+            Unit("mg/dL", MMOL_L_PER_MG_DL, ("hdl_mg_dl",)),
         )
     )
     high_cholesterol: bool | None = ask(YesNo("Diagnosed high cholesterol"))
@@ -136,22 +133,24 @@ class Inputs:
             "eGFR",
             2.5,
             200,
-            Unit("mL/min/1.73 m²", columns=("egfr_ml_min", "egfr_ml_min_1_73m2")),
+            Unit("mL/min/1.73 m²", columns=("egfr_ml_min",)),
             mistaken_units=(Unit("mL/s", 60),),
         )
     )
     diabetes: bool | None = ask(YesNo("Diabetes", ("diabetic",)))
-    thyroid: bool | None = ask(YesNo("Thyroid disease", ("thyroid_disease",)))
+    thyroid: bool | None = ask(YesNo("Thyroid disease"))
 
     smoker: str | None = ask(
         Choice(
             "Smoking",
-            {"never": "Never", "former": "Former", "yes": "Current", "no": "Not now"},
-            dict.fromkeys(("y", "true", "1", "1.0", "1,0", "smoker"), "yes")
+            {"never": "Never", "former": "Former", "yes": "Current", "no": "Non-smoker, past unknown"},
+            dict.fromkeys(("y", "true", "1", "1.0", "1,0", "smoker", "current smoker"), "yes")
             | dict.fromkeys(("n", "false", "0", "0.0", "0,0", "non-smoker"), "no")
-            | dict.fromkeys(("ex", "ex-smoker"), "former"),
-            ("smoking", "current_smoker"),
-            "Never: under 100 cigarettes in a lifetime. Not now: a non-smoker whose past is unknown.",
+            | dict.fromkeys(("ex", "ex-smoker", "former smoker", "quit"), "former")
+            | dict.fromkeys(("never smoked", "never smoker"), "never"),
+            ("current_smoker", "smoking_status"),
+            "Never: under 100 cigarettes in a lifetime.",
+            only_in_tables=("no",),
         )
     )
     heavy_alcohol: bool | None = ask(
@@ -161,7 +160,6 @@ class Inputs:
         Choice(
             "Physical activity",
             {"low": "Low", "normal": "Moderate", "high": "Vigorous"},
-            columns=("physical_activity",),
             hint="The hardest leisure exercise of a usual week, for ten minutes or more. Low: none.",
         )
     )
@@ -258,6 +256,7 @@ def as_columns(patients: Sequence[Inputs]) -> dict[str, np.ndarray]:
     def coded(name: str, codes: Mapping[str, int]) -> np.ndarray:
         return np.array([codes.get(getattr(patient, name)) for patient in patients], float)
 
+    with_score2 = {None, *countries.SCORE2_REGION}
     return {
         name: np.array([getattr(patient, name) for patient in patients], float) for name in (*MEASURES, *YES_NO, "bmi")
     } | {
@@ -267,5 +266,6 @@ def as_columns(patients: Sequence[Inputs]) -> dict[str, np.ndarray]:
         "activity": coded("activity", {"low": -1, "normal": 0, "high": 1}),
         "diet": coded("diet", {"poor": -1, "normal": 0, "good": 1}),
         "who_region": np.array([countries.WHO_REGION.get(patient.country or "", "") for patient in patients]),
+        "outside_score2": np.array([patient.country not in with_score2 for patient in patients]),
         "score2_region": np.array([patient.score2_region or "" for patient in patients]),
     }

@@ -53,6 +53,11 @@ class Choice:
     spellings: dict[str, str] = field(default_factory=dict)  # what a table may say instead -> answer
     columns: tuple[str, ...] = ()
     hint: str = ""
+    only_in_tables: tuple[str, ...] = ()  # answers too vague for someone who can ask the patient
+
+    @property
+    def offered(self) -> list[str]:
+        return [answer for answer in self.options if answer not in self.only_in_tables]
 
     def show(self, value: str) -> str:
         return self.options[value]

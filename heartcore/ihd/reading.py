@@ -1,22 +1,24 @@
 """A table of patients, one a row, with the template's headings."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from heartcore.errors import HeartCoreError
 from heartcore.files import Source, as_file
-from heartcore.ihd.assessment import screening_alerts
+from heartcore.ihd.alerts import alerts_so_far
 from heartcore.ihd.inputs import MEASURES, QUESTIONS, Inputs
 from heartcore.ihd.questions import Choice, Measure, Unit
 from heartcore.tables import Table, read_table, simplify
+from heartcore.tables.patients import IDENTIFIER_HEADINGS, identifiers, simulated_marks
 
-_IDENTIFIER_COLUMNS = ("id", "patient_id", "patient", "identifier")
 # An unread column with such a heading probably holds the answer that is otherwise absent.
 _LOOKALIKES = {
     "chest_pain": "chest|angina",
-    "known_cvd": "cvd|cardiov|chd|ihd|stroke|infarct",
+    "known_cvd": "cvd|cardiov|chd|ihd|stroke|infarct|coronary|heart(attack|fail|dis)|cabg|stent"
+    "|^(previous|prior|past|known|historyof|hx)?(mi|cad|pci|tia|cva|pad)$",
     "country": "countr",
     "height_cm": "height|^bmi",
     "weight_kg": "weight",
@@ -33,11 +35,13 @@ _LOOKALIKES = {
     "heavy_alcohol": "alcohol",
     "sleep_disturbance": "sleep",
 }
+_LOOKALIKES_NAMED = 10
+_EGFR_ABOVE = r"(>=?|≥)\s*([6-9]\d|1\d\d)"  # how laboratories report a normal eGFR
 Cells = tuple[list[Any], dict[int, str]]  # answers, and a message for each unreadable one by position
 
 
 def template() -> str:
-    return ",".join([_IDENTIFIER_COLUMNS[0], *QUESTIONS]) + "\n"
+    return ",".join([IDENTIFIER_HEADINGS[0], *QUESTIONS]) + "\n"
 
 
 def read(source: Source) -> list[Inputs | HeartCoreError]:
@@ -47,6 +51,7 @@ def read(source: Source) -> list[Inputs | HeartCoreError]:
     answers: dict[str, list[Any]] = {}
     problems: dict[int, str] = {}
     used: set[str] = set()
+    table, remarks = _without_open_egfr(table)
     for name in QUESTIONS:
         for unit, column in _columns(table, name):
             values, unreadable = _read_column(table, column, name, unit)
@@ -57,30 +62,42 @@ def read(source: Source) -> list[Inputs | HeartCoreError]:
             used.add(column)
     if absent := [name for name in ("age", "sex") if name not in answers]:
         raise HeartCoreError(f"{table.name} has no column named {' or '.join(absent)}. Start from the template.")
-    if identifiers := table.find(*_IDENTIFIER_COLUMNS):
-        answers["identifier"] = table.texts(identifiers)
+    answers |= {"identifier": identifiers(table), "simulated": simulated_marks(table)}
     unread = _lookalikes([column for column in table.columns if column not in used], set(answers))
+    answers["unread"] = [(*unread, remark) if remark else unread for remark in remarks]
     return [
-        _patient(dict(zip(answers, row, strict=True)), unread, number, problems.get(position))
+        _patient(dict(zip(answers, row, strict=True)), number, problems.get(position))
         for position, (number, *row) in enumerate(zip(table.row_numbers.tolist(), *answers.values(), strict=True))
     ]
 
 
 def _headings(name: str) -> list[tuple[Unit | None, tuple[str, ...]]]:
+    """For each unit: the template's heading, the form's label, and the usual others."""
     question = QUESTIONS[name]
     if not isinstance(question, Measure):
-        return [(None, (name, *question.columns))]
-    in_us_unit = [(question.us_unit, question.us_unit.columns)] if question.us_unit else []
-    return [(question.unit, (name, *question.unit.columns)), *in_us_unit]
+        stems = (name, question.label, *question.columns)
+        return [(None, tuple(stem + hint for stem in stems for hint in ("", " (Y/N)", " (yes/no)")))]
+    return [
+        (unit, (*([name] if unit is question.unit else []), f"{question.label} ({unit.name})", *unit.columns))
+        for unit in (question.unit, question.us_unit)
+        if unit
+    ]
 
 
 def _columns(table: Table, name: str) -> list[tuple[Unit | None, str]]:
-    return [
-        (unit, column)
-        for unit, spellings in _headings(name)
-        for heading in spellings
-        if (column := table.find(heading))
-    ]
+    found = [(unit, table.find(heading)) for unit, spellings in _headings(name) for heading in spellings]
+    return list(dict.fromkeys((unit, column) for unit, column in found if column))
+
+
+def _without_open_egfr(table: Table) -> tuple[Table, list[str]]:
+    """An eGFR of ">90" is no error, but no value to compute with either. Each row that has one gets a remark."""
+    remarks = np.full(len(table), "", object)
+    for _, column in _columns(table, "egfr"):
+        cells = table.cells[column]
+        is_open = cells.str.fullmatch(_EGFR_ABOVE)
+        remarks[is_open] = [f'An eGFR of "{text}" is not a value, so it counts as unknown.' for text in cells[is_open]]
+        table = replace(table, cells=table.cells.assign(**{column: cells.mask(is_open, "")}))
+    return table, remarks.tolist()
 
 
 def _read_column(table: Table, column: str, name: str, unit: Unit | None) -> Cells:
@@ -101,6 +118,7 @@ def _measures(table: Table, column: str, measure: Measure, unit: Unit) -> Cells:
         position: f"{table.where(position, column)}: {measure.problem(float(parsed.values[position]), unit)}"
         for position in np.flatnonzero((values < measure.low) | (values > measure.high)).tolist()
     }
+    values[list(problems)] = np.nan
     return np.where(np.isnan(values), np.array(None), values).tolist(), problems | parsed.problems
 
 
@@ -135,18 +153,18 @@ def _merge(table: Table, column: str, earlier: list[Any], later: list[Any]) -> C
 
 def _lookalikes(unread: list[str], answered: set[str]) -> tuple[str, ...]:
     patterns = [pattern for name, pattern in _LOOKALIKES.items() if name not in answered]
-    return tuple(column[:40] for column in unread if any(re.search(pattern, simplify(column)) for pattern in patterns))[
-        :10
-    ]
+    found = [column[:40] for column in unread if any(re.search(pattern, simplify(column)) for pattern in patterns)]
+    remark = (
+        f"Not read, since the template has no such column: {', '.join(found[:_LOOKALIKES_NAMED])}. "
+        "Use the template's heading if this is an answer."
+    )
+    return (remark,) if found else ()
 
 
-def _patient(
-    answers: dict[str, Any], unread: tuple[str, ...], row_number: int, problem: str | None
-) -> Inputs | HeartCoreError:
+def _patient(answers: dict[str, Any], row_number: int, problem: str | None) -> Inputs | HeartCoreError:
     if not problem:
         try:
-            return Inputs(**answers, unread_columns=unread)
+            return Inputs(**answers)
         except HeartCoreError as error:
             problem = f"Row {row_number}: {error}"
-    # A typing error elsewhere in the row must not hide chest pain.
-    return HeartCoreError(" ".join([problem, *screening_alerts(answers.get("chest_pain"), None)]))
+    return HeartCoreError(" ".join([problem, *alerts_so_far(answers).values()]))

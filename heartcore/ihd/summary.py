@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from heartcore.cards import load_card
 from heartcore.ihd import network
-from heartcore.ihd.assessment import Assessment, alerts, caveats
+from heartcore.ihd.alerts import alerts, caveats
+from heartcore.ihd.assessment import Assessment
 from heartcore.ihd.explanation import Explanation, explain, results_fed
 from heartcore.ihd.inputs import QUESTIONS, Inputs, in_words, label_of
 from heartcore.ihd.ten_year import Risk
@@ -55,16 +56,53 @@ def summarise(assessment: Assessment) -> Summary:
     )
 
 
-def answer_text(inputs: Inputs, name: str) -> str:
+def overview(assessment: Assessment) -> dict[str, str | float | None]:
+    inputs, chance = assessment.inputs, assessment.p_existing_ihd
+    withheld = filter(None, [assessment.who.withheld_because, assessment.level_withheld_because])
+    return {
+        **({"ID": inputs.identifier} if inputs.identifier else {}),
+        "Age": inputs.age,
+        "Sex": inputs.sex,
+        "Attention": "; ".join(alerts(inputs)),
+        **{
+            f"{risk.equation} 10 y, %": risk.cvd_pct and _rounded(risk.cvd_pct, _edges_pct(risk))
+            for risk in assessment.risks
+        },
+        "Diagnosed IHD, %": chance and _rounded(100 * chance, _LEVEL_EDGES_PCT),
+        "Level": assessment.level,
+        "Notes": " ".join([*dict.fromkeys(withheld), *caveats(inputs)]),
+    }
+
+
+def at_a_glance(assessment: Assessment, summary: Summary) -> str:
+    """The summary in one line."""
+    parts = ["Simulated example"] * summary.simulated + list(alerts(assessment.inputs))
+    parts += ["An entry needs checking"] if caveats(assessment.inputs) else []
+    names = {TEN_YEAR_QUESTION: "Ten-year risk", PREVALENCE_QUESTION: "Diagnosed IHD in similar people"}
+    parts += [
+        f"{names[verdict.question]} – {verdict.answer}" if verdict.question in names else verdict.answer
+        for verdict in summary.verdicts
+    ]
+    return "\N{EM SPACE}·\N{EM SPACE}".join(parts)
+
+
+def _answer_text(inputs: Inputs, name: str) -> str:
     value = getattr(inputs, name)
     return f"{value:.1f} kg/m²" if name == "bmi" else QUESTIONS[name].show(value)
 
 
-def _percent(value: float, edges: Sequence[int] = ()) -> str:
-    """To one decimal, but never rounded up into the next band, nor down to nothing."""
+def _edges_pct(risk: Risk) -> Sequence[int]:
+    return _WHO_EDGES_PCT if risk.equation == "WHO 2019" else ()
+
+
+def _rounded(value: float, edges: Sequence[int]) -> float:
+    """To one decimal, but never up into the next band."""
     rounded = round(value, 1)
-    if rounded in edges and value < rounded:
-        rounded -= 0.1
+    return round(rounded - 0.1, 1) if rounded in edges and value < rounded else rounded
+
+
+def _percent(value: float, edges: Sequence[int] = ()) -> str:
+    rounded = _rounded(value, edges)
     return f"{rounded:.1f}%" if rounded else "under 0.1%"
 
 
@@ -129,8 +167,8 @@ def _equation(risk: Risk) -> Item:
     if risk.cvd_pct is None:
         return Item(risk.equation, "No number", risk.withheld_because)
     coronary = "" if risk.chd_pct is None else f" Coronary alone {_percent(risk.chd_pct)}."
-    edges = _WHO_EDGES_PCT if risk.equation == "WHO 2019" else ()
-    return Item(risk.equation, _percent(risk.cvd_pct, edges), f"{_EVENTS[risk.equation].capitalize()}.{coronary}")
+    events = _EVENTS[risk.equation].capitalize()
+    return Item(risk.equation, _percent(risk.cvd_pct, _edges_pct(risk)), f"{events}.{coronary}")
 
 
 def _equations(assessment: Assessment) -> Section:
@@ -139,7 +177,7 @@ def _equations(assessment: Assessment) -> Section:
 
 def _drivers(inputs: Inputs, explanation: Explanation) -> Section:
     items = [
-        Item(label_of(name), answer_text(inputs, name), f"+{points:.{1 if points >= 0.1 else 2}f} points")
+        Item(label_of(name), _answer_text(inputs, name), f"+{points:.{1 if points >= 0.1 else 2}f} points")
         for name, points in explanation.raised_by_points.items()
     ]
     note = "Each against a healthy answer at the same age and sex; they do not add up."
@@ -158,7 +196,7 @@ def _levels(assessment: Assessment) -> Section:
             f"{level.capitalize()}, {_band(index, _LEVEL_EDGES_PCT)}",
             f"{counts['diagnosed'] / counts['people']:.1%}",
             f"{counts['diagnosed']:,} of {counts['people']:,}",
-            "this patient" if level == assessment.level else "",
+            "this level" if level == assessment.level else "",
         )
         for index, (level, counts) in enumerate(_observed(assessment.inputs).items())
     )
@@ -167,7 +205,7 @@ def _levels(assessment: Assessment) -> Section:
 
 def _modifiers(inputs: Inputs) -> list[Section]:
     items = tuple(
-        Item(label_of(name), answer_text(inputs, name), flag="present" if getattr(inputs, name) else "")
+        Item(label_of(name), _answer_text(inputs, name), flag="present" if getattr(inputs, name) else "")
         for name, results in results_fed().items()
         if not results and getattr(inputs, name) is not None
     )
@@ -180,6 +218,6 @@ def _answers(inputs: Inputs) -> Section:
     given = [name for name in names if getattr(inputs, name) is not None]
     not_asked = ("bmi", "score2_region", *(["menopause"] if inputs.sex == "male" else []))
     unknown = [name for name in names if name not in given and name not in not_asked]
-    items = [Item("ID", inputs.identifier[:80])] if inputs.identifier else []
-    items += [Item(label_of(name), answer_text(inputs, name)) for name in given]
+    items = [Item("ID", inputs.identifier)] if inputs.identifier else []
+    items += [Item(label_of(name), _answer_text(inputs, name)) for name in given]
     return Section(ANSWERS_TITLE, tuple(items), f"Unknown: {in_words(unknown)}." if unknown else "")

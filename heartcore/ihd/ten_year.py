@@ -18,14 +18,6 @@ ANSWERS_USED = {
     "PREVENT": ("age", "sex", *_PREVENT_NEEDS[:-1], "height_cm", "weight_kg"),
 }
 
-# The WHO regions that hold the countries of SCORE2's four regions.
-SCORE2_WHO_REGIONS = (
-    "Western Europe",
-    "Central Europe",
-    "Eastern Europe",
-    "Central Asia",
-    "North Africa and Middle East",
-)
 _PREVENT_RANGES = (  # answer, lowest, highest, unit, its size, decimals to which the limits are stated
     ("systolic_mmhg", 90, 180, "mmHg", 1, 0),
     ("total_cholesterol_mmol_l", 130, 320, "mg/dL (3.4 to 8.3 mmol/L)", MMOL_L_PER_MG_DL, 0),
@@ -68,7 +60,7 @@ def _who(answers: Columns) -> list[Risk]:
 def _score2(answers: Columns) -> list[Risk]:
     reasons = first_objection(
         answers,
-        (~np.isin(answers["who_region"], ("", *SCORE2_WHO_REGIONS)), "SCORE2 is for Europe's risk regions."),
+        (answers["outside_score2"], "SCORE2 is for Europe and some neighbours, and has no region for this country."),
         age_outside(answers, "SCORE2", 40, 69),
         (answers["diabetes"] == 1, "SCORE2 is not for people with diabetes."),
         (answers["score2_region"] == "", "SCORE2 needs its European risk region."),

@@ -62,6 +62,13 @@ def test_a_trace_unlike_the_training_data_gets_no_answer(inputs):
     assert "outside the range" in assessment.flags[-1]
 
 
+@pytest.mark.parametrize("state", STATES)
+def test_only_a_normal_trace_is_said_to_need_no_review(state):
+    assessment = ctg.assess(example(state))
+    assert ctg.as_json(assessment)["needs_review"] == (state != "normal")
+    assert 0 not in ctg.overview(assessment).values()
+
+
 def test_a_batch_gives_each_row_its_own_answer():
     batch = ctg.assess_many(TRACES)
     assert [batch[position] for position in (0, 255, 256, 299)] == [ctg.assess(TRACES[at]) for at in (0, 255, 256, 299)]

@@ -114,6 +114,12 @@ def test_an_own_table_says_what_it_recoded_and_left_out():
     ] * 3
 
 
+def test_an_own_table_is_not_learnt_from_its_row_numbers_nor_split_by_spelling():
+    cohort = own(OWN.assign(ID=np.arange(40), outcome=["Yes", "y"] * 5 + ["no", "N"] * 15))
+    assert cohort.classes == ("no", "yes")
+    assert "ID" not in cohort.features and "ID (identifier)" in cohort.notes[1]
+
+
 def test_a_ctg_table_brings_only_its_21_values():
     table = pd.DataFrame(COHORT.values, columns=CODES).assign(CLASS=COHORT.labels, NSP=COHORT.labels + 1)
     cohort = own(table, "NSP")

@@ -69,11 +69,13 @@ def test_a_typed_trace_follows_its_fields(page):
     answer = page.locator(".hc-answer").first
     page.get_by_role("button", name="Normal example").click()
     expect(answer).to_have_text("Normal")
-    type_into(page, "Prolonged decelerations, per s", "0,0004")
+    type_into(page, "Prolonged decelerations (per s)", "0,0004")
     expect(answer).to_have_text("Needs obstetric review")
     fields = json.loads(download(page, "JSON"))
     assert (fields["state"], fields["inputs"]["prolonged_decelerations_per_s"]) == (None, 0.0004)
-    type_into(page, "Minimum, bpm", "200")
+    expect(page.get_by_text("20 of 21 entries are still the invented example's")).to_be_visible()
+    assert fields["simulated"]
+    type_into(page, "Minimum (bpm)", "200")
     expect(page.get_by_role("alert")).to_contain_text("above the maximum")
     expect(answer).to_have_count(0)
 

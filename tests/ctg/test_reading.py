@@ -71,6 +71,7 @@ def test_counts_become_rates_only_with_start_and_end():
         (TABLE, "LB", "inf", '"inf" is not a number'),
         (COUNTS, "AC", 0.004, "this table holds counts"),
         (COUNTS, "e", 100, "columns b and e"),
+        (COUNTS, "e", 1_100_000, "1 to 120 minutes apart"),
         (COUNTS, "b", "", "columns b and e"),
     ],
 )
@@ -97,6 +98,12 @@ def test_a_table_without_the_columns_is_refused(table, message):
 @pytest.mark.parametrize("level", [0, 1, 140])
 def test_a_constant_table_gets_no_verdict(level):
     assert all(isinstance(row, HeartCoreError) for row in read(TABLE * 0 + level))
+
+
+def test_a_row_keeps_its_identifier_in_every_output():
+    result = ctg.assess(read(TABLE.assign(**{"Patient ID": list("ABCDEF")}))[2])
+    assert ctg.as_json(result)["id"] == ctg.overview(result)["ID"] == "C"
+    assert ctg.summarise(result).sections[0].items[0].value == "C"
 
 
 def test_the_example_file_is_marked_as_simulated():

@@ -82,6 +82,12 @@ def test_a_batch_gives_each_patient_their_own_result(patient):
         assert ihd.overview(together) == ihd.overview(ihd.assess(inputs))
 
 
+def test_a_batch_row_says_why_it_is_blank_and_is_not_rounded_into_the_next_level(patient):
+    assert "needs the country" in ihd.overview(ihd.assess(patient(country=None)))["Notes"]
+    nearly_medium = replace(ihd.assess(patient()), p_existing_ihd=0.0498, level="low")
+    assert ihd.overview(nearly_medium)["Diagnosed IHD, %"] == 4.9
+
+
 def test_levels_change_at_2_5_and_15_percent():
     levels = network.level_of(np.array([0.0199, 0.02, 0.0499, 0.05, 0.1499, 0.15]))
     assert [network.LEVELS[index] for index in levels] == ["minimal", "low", "low", "medium", "medium", "high"]
@@ -92,7 +98,7 @@ def test_chest_pain_and_known_disease_get_advice_and_no_score(patient, answer, w
     result = ihd.assess(patient(**{answer: True}))
     fields = ihd.as_json(result)
     assert words in fields["notes"][0]
-    assert {name for name, value in fields.items() if value is not None} == {"bmi", "notes"}
+    assert {name for name, value in fields.items() if value is not None} == {"bmi", "notes", "simulated"}
     assert ihd.overview(result)["Attention"]
     assert "%" not in repr(ihd.summarise(result))
     assert ihd.what_if(result, stop_smoking=True) is None
@@ -106,6 +112,7 @@ def test_chest_pain_and_known_disease_get_advice_and_no_score(patient, answer, w
         ({"total_cholesterol_mmol_l": 8}, {"total_cholesterol_mmol_l": 8.1}, "8 mmol/L"),
         ({"egfr": 60}, {"egfr": 59}, "eGFR"),
         ({}, {"known_cvd": None}, "valid only if both"),
+        ({"country": "Hungary"}, {"country": "Ukraine"}, "Ukraine is very high risk, but high risk was chosen"),
         ({}, {"weight_kg": 180, "waist_cm": None}, "pounds"),
     ],
 )

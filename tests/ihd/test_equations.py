@@ -82,6 +82,7 @@ def test_every_country_has_a_risk_with_a_smaller_coronary_part(patient):
         ("score2", {"diabetes": True}, "diabetes"),
         ("score2", {"score2_region": None}, "region"),
         ("score2", {"country": "India"}, "Europe"),
+        ("score2", {"country": "Saudi Arabia"}, "no region for this country"),
         ("score2", {"hdl_mmol_l": None}, "HDL"),
         ("prevent", {"age": 80}, "ages 30 to 79"),
         ("prevent", {"systolic_mmhg": 181}, "90 to 180"),

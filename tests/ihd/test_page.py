@@ -3,6 +3,7 @@ import json
 import pytest
 
 from heartcore import ihd
+from heartcore.ihd.examples import PATIENT
 from tests.browser import download, expect, settle, upload, visit
 
 
@@ -64,6 +65,32 @@ def test_a_questionnaire_from_blank_to_report_to_the_next_patient(page):
     click(page, "New patient")
     expect(verdicts).to_have_count(0)
     expect(field(page, "Age")).to_have_value("")
+
+
+def test_the_outcome_stays_in_sight_and_an_alert_does_not_wait_for_the_other_answers(page):
+    visit(page, "/ihd")
+    bar = page.locator(".hc-glance")
+    enter(page, "Systolic", 220)
+    expect(bar).to_contain_text("Very high pressure")
+    expect(page.get_by_role("alert")).to_contain_text("180/110")
+    page.get_by_role("button", name="Example patient").click()
+    expect(bar).to_contain_text(f"{ihd.assess(PATIENT).who.cvd_pct:.1f}%")
+    expect(bar).to_be_in_viewport(ratio=1)
+    expect(page.locator(".hc-verdict").first).not_to_be_in_viewport()
+    bar.get_by_role("link").click()
+    expect(page.locator(".hc-verdict").first).to_be_in_viewport()
+
+
+def test_an_edited_example_is_simulated_until_the_user_says_otherwise(page):
+    visit(page, "/ihd")
+    click(page, "Example patient")
+    enter(page, "Age", 61)
+    assert json.loads(download(page, "JSON"))["simulated"]
+    click(page, "I have checked every entry: this is a real patient")
+    assert not json.loads(download(page, "JSON"))["simulated"]
+    click(page, "Example patient")
+    enter(page, "Age", 62)
+    assert json.loads(download(page, "JSON"))["simulated"]
 
 
 def test_a_table_of_patients(page, tmp_path):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from heartcore import ihd
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile
+from heartcore.ihd.examples import TABLE
 
 HEADER = (
     "age,sex,country,height_cm,weight_kg,waist_cm,systolic_mmhg,diastolic_mmhg,total_cholesterol_mmol_l,diabetes,smoker"
@@ -35,6 +36,11 @@ def test_the_template_reads_back_once_filled():
         [HEADER.upper().replace(",", ";"), "58;M;IND;176;89;103;152;92;6,1;N;Y"],
         ["Clinic list", "", HEADER + ",ward,", "", "58,Male,india,176,89,103,152,92,6.1,FALSE,1,B,"],
         [HEADER.replace("sex", "Gender").replace("systolic_mmhg", "SBP"), ROW.replace("yes", "current")],
+        [
+            "Age (yrs),Sex (M/F),Country,Height (cm),Weight (kg),Waist (cm),Systolic BP (mmHg),"
+            "Diastolic pressure (mmHg),Cholesterol (mmol/L),Diabetes (Y/N),Smoking status",
+            ROW.replace("yes", "Current smoker"),
+        ],
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -81,15 +87,35 @@ def test_a_bad_row_names_its_cause_and_stops_nothing(old, new, words):
     assert words in str(bad)
 
 
-def test_a_bad_row_does_not_hide_chest_pain():
-    (bad,) = read(HEADER + ",chest_pain", ROW.replace("176", "69") + ",yes")
-    assert "urgent" in str(bad)
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [(ROW + ",yes,no", "urgent"), (ROW + ",no,yes", "high risk already"), (ROW.replace("152", "220"), "180/110")],
+)
+def test_a_bad_row_does_not_hide_what_is_urgent(row, words):
+    (bad,) = read(HEADER + ",chest_pain,known_cvd", row.replace("176", "69"))
+    assert "inches" in str(bad) and words in str(bad)
 
 
-def test_an_answer_under_an_unknown_heading_is_not_dropped_in_silence():
-    (row,) = read("age,sex,cholesterol,has chest pain?,ward", "58,m,9.5,yes,B")
-    assert row.unread_columns == ("cholesterol", "has chest pain?")
-    assert any("cholesterol" in alert for alert in ihd.summarise(ihd.assess(row)).alerts)
+def test_a_value_in_the_wrong_unit_raises_no_alert():
+    assert "familial" not in str(*read(HEADER, ROW.replace("6.1", "236")))
+
+
+@pytest.mark.parametrize("heading", ["cholesterol", "has chest pain?", "Previous MI", "Heart attack", "CABG"])
+def test_an_answer_under_an_unknown_heading_is_not_dropped_in_silence(heading):
+    (row,) = read(f"age,sex,{heading},ward,surname", "58,m,1,B,Rami")
+    assert f"no such column: {heading}." in ihd.summarise(ihd.assess(row)).alerts[-1]
+
+
+def test_an_egfr_reported_as_above_a_limit_is_unknown_and_said_to_be():
+    above, exact, below = read(HEADER + ",eGFR", ROW + ",>90", ROW + ",75", ROW + ",<15")
+    assert (above.egfr, exact.egfr, exact.unread) == (None, 75, ())
+    assert '">90"' in ihd.summarise(ihd.assess(above)).alerts[-1]
+    assert isinstance(below, HeartCoreError)
+
+
+def test_a_row_keeps_its_record_number_and_the_example_its_label():
+    assert read("MRN," + HEADER, "00123," + ROW)[0].identifier == "00123"
+    assert all(ihd.as_json(ihd.assess(row))["simulated"] for row in ihd.read(TABLE))
 
 
 @pytest.mark.parametrize("lines", [[""], [HEADER], ["a,b", "1,2"], [ROW, ROW], ["\0\1\2"]])

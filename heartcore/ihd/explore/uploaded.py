@@ -10,13 +10,12 @@ from heartcore.errors import HeartCoreError
 from heartcore.ihd.explore.cohort import Cohort
 from heartcore.learn.metrics import roc_auc
 from heartcore.tables import Table
+from heartcore.tables.features import as_inputs, categories, is_identifier
 
 MAX_LEVELS = 4
 MAX_ITEMS = 60
 MAX_CATEGORIES = 8
-_IDENTIFIER = re.compile(r"(patient|subject|record)?[ _.]?(id|no|number)|seqn|row[ _.]?names", re.IGNORECASE)
 _SUSPICIOUS_AUC = 0.95
-_LARGEST_VALUE = 1e15
 _HEALTHY_WORDS = (
     "no",
     "none",
@@ -46,7 +45,7 @@ def item_columns(table: Table, outcome: str) -> list[str]:
     return [
         column
         for column in table.columns
-        if column != outcome and not _IDENTIFIER.fullmatch(column) and len(set(table.texts(column)) - {""}) > 1
+        if column != outcome and not is_identifier(column) and len(set(table.texts(column)) - {""}) > 1
     ]
 
 
@@ -54,7 +53,7 @@ def as_cohort(table: Table, outcome_column: str, columns: Sequence[str], merge_l
     """`merge_levels` sets the first outcome level against all the others."""
     if not 2 <= len(columns) <= MAX_ITEMS:
         raise HeartCoreError(f"Choose 2 to {MAX_ITEMS} items, not {len(columns)}.")
-    labels = _categories(table, outcome_column)
+    labels = categories(table, outcome_column)
     levels = sorted(labels.dropna().unique(), key=_level_order)
     known = labels.notna().to_numpy()
     outcome = labels[known].map({level: index for index, level in enumerate(levels)}).to_numpy(int)
@@ -75,17 +74,6 @@ def as_cohort(table: Table, outcome_column: str, columns: Sequence[str], merge_l
     return Cohort(items, outcome, tuple(level[:40] for level in levels), notes=tuple(notes))
 
 
-def _categories(table: Table, column: str) -> pd.Series:
-    """One spelling for each value: 1 and 1.0 are one, and so are Yes, yes and Y."""
-    numbers, yes_no = table.numbers(column), table.yes_no(column)
-    if not numbers.problems:
-        return pd.Series(numbers.values).map("{:g}".format, na_action="ignore")
-    if not yes_no.problems:
-        return pd.Series(yes_no.values).map({0: "no", 1: "yes"})
-    texts = pd.Series(table.texts(column)).str.lower()
-    return texts.mask(texts == "")
-
-
 def _level_order(level: str) -> tuple[int, float, str]:
     """The healthy level first, then by grade or number."""
     if re.fullmatch(r"-?\d+(\.\d+)?", level):
@@ -96,20 +84,12 @@ def _level_order(level: str) -> tuple[int, float, str]:
 
 
 def _inputs(table: Table, column: str) -> pd.DataFrame:
-    """A column of numbers as it is; one of words as an indicator for each word after the first."""
-    numbers = table.numbers(column)
-    if table.row_problems or np.isfinite(numbers.values).sum() > len(numbers.problems):
-        values = numbers.strict()
-        if len(huge := np.flatnonzero(np.abs(values) > _LARGEST_VALUE)):
-            raise HeartCoreError(f"{table.where(huge[0], column)}: {values[huge[0]]:g} is too large for a measurement.")
-        return pd.DataFrame({"": values})
-    labels = _categories(table, column)
-    if not 2 <= labels.nunique() <= MAX_CATEGORIES:
+    inputs = as_inputs(table, column, MAX_CATEGORIES)
+    if inputs is None:
         raise HeartCoreError(
-            f"The column {column} has {labels.nunique()} different words; an item needs numbers, or 2 to "
-            f"{MAX_CATEGORIES} categories. Remove it from the items."
+            f"The column {column} holds neither numbers nor 2 to {MAX_CATEGORIES} categories. Remove it from the items."
         )
-    return pd.get_dummies(labels, drop_first=True, dtype=float).mask(labels.isna(), axis=0)
+    return inputs
 
 
 def _giving_away(items: pd.DataFrame, outcome: np.ndarray) -> list[str]:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from heartcore import ctg
 from heartcore.ctg.simulation import example_file
-from heartcore.summary import SIMULATED
 from heartcore.ui.batch import pick_row
 from heartcore.ui.ctg.form import typed_trace
 from heartcore.ui.downloads import report_buttons
@@ -41,11 +40,11 @@ def _typed() -> tuple[ctg.Assessment, str] | None:
 
 
 def _uploaded() -> tuple[ctg.Assessment, str] | None:
-    chosen = choose_input("ctg", "Table of CTG analyses", _FORMATS, ["Simulated table"])
+    chosen = choose_input("ctg", "Table of CTG analyses", _FORMATS, ["Example table"])
     if chosen is None:
         return None
     if chosen.example:
-        notice(SIMULATED, "caution")
+        notice("None of these traces is real.", "caution", "Simulated example.")
         chosen = Chosen((example_file(),), token=chosen.token)
     return pick_row("ctg", chosen)
 

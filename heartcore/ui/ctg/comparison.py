@@ -1,17 +1,15 @@
 """The live comparison of activations. Moving n runs this fragment alone."""
 
 import math
-from collections.abc import Mapping, Sequence
 from html import escape
 
-import numpy as np
 import streamlit as st
 
-from heartcore import palette
 from heartcore.ctg.explorer import figures
 from heartcore.ctg.explorer.experiment import METRICS, SATURATED_BEYOND, Outcome
 from heartcore.ctg.explorer.lab import Lab, Plan
 from heartcore.learn.elm_network import Activation
+from heartcore.ui.confusion import show_confusions
 from heartcore.ui.ctg.controls import choose_exponent
 from heartcore.ui.downloads import csv_button
 from heartcore.ui.layout import chart, errors_shown
@@ -42,7 +40,8 @@ def show(lab: Lab, plan: Plan) -> None:
         f"Here {lab.saturated_share(settings):.0%} of the values of z lie beyond ±{SATURATED_BEYOND}, "
         "where sigmoid and tanh are flat."
     )
-    st.html(f'<p class="hc-note">{escape(note)}</p>{_confusions(outcomes, classes)}')
+    st.html(f'<p class="hc-note">{escape(note)}</p>')
+    show_confusions({figures.NAMES[name]: outcome.confusion for name, outcome in outcomes.items()}, classes)
     csv_button(
         "Scores and settings (CSV)", "ctg-activations", lambda: lab.comparison_table(plan, exponent).to_dict("records")
     )
@@ -52,23 +51,3 @@ def _row(name: Activation, exponent: float, outcome: Outcome) -> list[str]:
     scores = ["undefined" if math.isnan(score) else f"{score:.1%}" for score in outcome.metrics.values()]
     label = figures.NAMES[name] + (f", n = {exponent:.2f}" if name == "roots" else "")
     return [label, *scores, f"{1000 * outcome.seconds:.0f} ms"]
-
-
-def _confusions(outcomes: Mapping[Activation, Outcome], classes: Sequence[str]) -> str:
-    """Tables, since they repaint in a fraction of a heat map's time."""
-    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in ["Truth ↓ Called →", *classes])
-    tables = "".join(
-        f'<table class="hc-table"><caption>{figures.NAMES[name]}</caption><thead><tr>{head}</tr></thead>'
-        f"{''.join(_confusion_row(classes, truth, counts) for truth, counts in enumerate(outcome.confusion))}</table>"
-        for name, outcome in outcomes.items()
-    )
-    columns = f"repeat(auto-fill, minmax(min({4.7 * (len(classes) + 1)}rem, 100%), 1fr))"
-    return f'<div class="hc-sections" style="grid-template-columns: {columns}; margin-top: 1rem">{tables}</div>'
-
-
-def _confusion_row(classes: Sequence[str], truth: int, counts: np.ndarray) -> str:
-    cells = ""
-    for called, count in enumerate(counts):
-        shade = palette.translucent(palette.TEAL if called == truth else palette.RED, 0.5 * count / (counts.sum() or 1))
-        cells += f'<td style="background: {shade}; text-align: center; padding-right: 0">{count}</td>'
-    return f'<tr><th scope="row">{escape(classes[truth])}</th>{cells}</tr>'

@@ -49,7 +49,9 @@ def choose_cohort() -> Cohort | None:
             f"{len(cohort.labels):,} rows{groups}, {len(cohort.features)} features, {len(cohort.classes)} classes."
         )
         if not cohort.is_ctg:
-            advice = "Leave out identifiers, and anything that gives the label away, with “My choice” under Features."
+            advice = (
+                "Leave out anything that identifies a row or gives the label away, with “My choice” under Features."
+            )
             notice(f"{', '.join(cohort.features)}. {advice}", label="Features:")
         for note in cohort.notes:
             notice(note)

@@ -7,9 +7,10 @@ import streamlit as st
 from heartcore.ctg.simulation import example
 from heartcore.ctg.typed import LENGTH_LABEL, read_typed
 from heartcore.ctg.variables import GROUPS, STATES, VARIABLES, Inputs, State
+from heartcore.ui.examples import still_simulated
 
 _FORM, _COUNTS = "ctg form", "ctg form counts"
-_FIELD_PX = dict(zip(GROUPS, (173, 232, 118), strict=True))
+_FIELD_PX = dict(zip(GROUPS, (176, 236, 118), strict=True))
 _NAMED_WHEN_MISSING = 5
 _HINTS = {
     "abnormal_stv_percent": "% of the time",
@@ -23,9 +24,9 @@ def typed_trace() -> tuple[Inputs | None, str]:
     """The trace once every value is there, and a token that is new for each patient."""
     token, start = st.session_state.setdefault(_FORM, (uuid4().hex, {}))
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("New patient", icon=":material/person_add:", on_click=_start, args=(None,))
         for state in STATES:
             st.button(f"{state.capitalize()} example", icon=":material/play_arrow:", on_click=_start, args=(state,))
-        st.button("Clear", icon=":material/close:", on_click=_start, args=(None,))
         as_counts = st.toggle("Enter events as counts", key=_COUNTS, persist_state="session")
 
     texts, minutes = {}, None
@@ -39,22 +40,21 @@ def typed_trace() -> tuple[Inputs | None, str]:
                     initial = "" if is_count else start.get(name, "")
                     texts[name] = _field(_label(name, is_count), token, _FIELD_PX[title], initial, _HINTS.get(name))
                 if as_counts and "baseline_bpm" in names:
-                    minutes = _field(f"{LENGTH_LABEL}, minutes", token, _FIELD_PX[title])
+                    minutes = _field(f"{LENGTH_LABEL} (minutes)", token, _FIELD_PX[title])
 
     missing = [VARIABLES[name].label for name, text in texts.items() if not text] + [LENGTH_LABEL] * (minutes == "")
     if missing:
         named = f": {', '.join(missing).lower()}" if len(missing) <= _NAMED_WHEN_MISSING else ""
         st.caption(f"The result appears once every value is there. {len(missing)} to go{named}.")
         return None, token
-    # An edited example stays marked as simulated while most of its values remain.
-    kept = sum(text == start.get(name) for name, text in texts.items())
-    return read_typed(texts, minutes, simulated=2 * kept > len(texts)), token
+    simulated = still_simulated([text == start.get(name) for name, text in texts.items()], token)
+    return read_typed(texts, minutes, simulated), token
 
 
 def _label(name: str, is_count: bool) -> str:
     variable = VARIABLES[name]
     unit = "count" if is_count else variable.unit.replace(" ", "\N{NO-BREAK SPACE}")
-    return variable.label.removeprefix("Histogram ").capitalize() + (f", {unit}" if unit else "")
+    return variable.label.removeprefix("Histogram ").capitalize() + (f" ({unit})" if unit else "")
 
 
 def _field(label: str, token: str, width_px: int, initial: str = "", hint: str | None = None) -> str:

@@ -9,9 +9,10 @@ from heartcore.ihd.explore.mapping import map_cohort
 from heartcore.ihd.explore.optimisers import ITERATIONS, POPULATION, compare
 from heartcore.ihd.explore.selection import PAPER_DEPTH, select
 from heartcore.learn.kohonen import SHAPES
+from heartcore.ui.confusion import show_confusions
 from heartcore.ui.ihd.cohorts import PAGE, choose_cohort
 from heartcore.ui.ihd.running import run
-from heartcore.ui.layout import chart, notice
+from heartcore.ui.layout import chart, errors_shown, notice
 from heartcore.ui.results import show_table
 
 
@@ -25,10 +26,12 @@ def show() -> None:
     if cohort.notes:
         notice(" ".join(cohort.notes), "caution")
     methods = {"Feature elimination": _elimination, "Back-propagation and the GA": _optimisers, "Kohonen map": _map}
-    method = st.segmented_control(
-        "Method", methods, default=next(iter(methods)), required=True, key="ihd method", persist_state="session"
-    )
-    methods[method](cohort, seed, key)
+    for tab, show_tab in zip(
+        st.tabs(list(methods), key="ihd method", on_change="rerun"), methods.values(), strict=True
+    ):
+        if tab.open:
+            with tab, errors_shown():
+                show_tab(cohort, seed, key)
 
 
 def _elimination(cohort: Cohort, seed: int, key: object) -> None:
@@ -95,12 +98,7 @@ def _optimisers(cohort: Cohort, seed: int, key: object) -> None:
         "The paper reports 93.3% for its GA and cultural algorithm, on 15 people."
     )
     chart(figures.convergence(result), "ihd convergence")
-    with st.container(horizontal=True, gap="medium"):
-        for one in result.methods:
-            counts = zip(cohort.levels, result.confusion(one, balanced), strict=True)
-            with st.container(width=295 if len(cohort.levels) == 2 else 370):
-                cells = [[level, *(f"{count:,}" for count in row)] for level, row in counts]
-                show_table(["True ↓ answer →", *cohort.levels], cells, one.method)
+    show_confusions({one.method: result.confusion(one, balanced) for one in result.methods}, cohort.levels)
 
 
 def _map(cohort: Cohort, seed: int, key: object) -> None:

@@ -6,20 +6,22 @@ from uuid import uuid4
 import streamlit as st
 
 from heartcore.ihd import examples
-from heartcore.ihd.assessment import screening_alerts
-from heartcore.ihd.inputs import MEASURES, QUESTIONS, STAGES, Inputs, body_mass_index, in_words
+from heartcore.ihd.alerts import alerts_so_far
+from heartcore.ihd.countries import SCORE2_REGION
+from heartcore.ihd.inputs import MEASURES, QUESTIONS, STAGES, body_mass_index
 from heartcore.ihd.network import REQUIRED
 from heartcore.ihd.questions import Choice, Measure, Unit
 from heartcore.ui.layout import notice
 
-_SCREENING = ("chest_pain", "known_cvd")
-_REQUIRED = (*_SCREENING, "age", "sex", *REQUIRED)
+SCREENING = ("chest_pain", "known_cvd")
+_REQUIRED = (*SCREENING, "age", "sex", *REQUIRED)
 _UNIT_SWITCHES = {  # name -> its metric and US options, and the measures that it governs
     "Body units": (("cm, kg", "in, lb"), ("height_cm", "weight_kg", "waist_cm")),
     "Cholesterol units": (("mmol/L", "mg/dL"), ("total_cholesterol_mmol_l", "hdl_mmol_l")),
 }
 _FIELD_PX = 166
 _WIDE_PX = 250
+_COUNTRY_PX = 220
 _OPTION_PX = 82
 _ANSWER_PREFIX = "ihd answer"
 
@@ -29,25 +31,25 @@ def patient_token() -> str:
     return st.session_state.setdefault("ihd patient", uuid4().hex)
 
 
-def show_form() -> Inputs | None:
-    """The answers, once the required ones are given and none is out of range."""
-    _toolbar()
+def ask_all() -> tuple[dict[str, Any], list[str]]:
+    """The answers in the questionnaire's own units, with None for any that is out of range, and why it is."""
     answers: dict[str, Any] = {}
     with st.container(border=True):
         with st.container(horizontal=True, gap="large"):
-            answers |= {name: _ask(name) for name in _SCREENING}
-        urgent = screening_alerts(answers["chest_pain"], answers["known_cvd"])
-        for alert in urgent:
+            answers |= {name: _ask(name, answers) for name in SCREENING}
+        for alert in alerts_so_far(answers).values():
             notice(alert, "danger", "Attention.")
-    problems = [problem for title, names in STAGES.items() for problem in _stage(title, names, answers)]
-    if problems:
-        notice(" ".join(problems), "danger", "No result.")
-        return None
-    needed = ("age", "sex") if urgent else _REQUIRED
-    if absent := [name for name in needed if answers[name] is None]:
-        notice(f"For a {'report' if urgent else 'result'}, answer: {in_words(absent)}.")
-        return None
-    return Inputs(**answers, simulated=st.session_state.get("ihd example", False))
+    return answers, [problem for title, names in STAGES.items() for problem in _stage(title, names, answers)]
+
+
+def still_needed(answers: dict[str, Any]) -> list[str]:
+    """Chest pain and known disease get no score, so their report needs less."""
+    needed = ("age", "sex") if any(answers[name] for name in SCREENING) else _REQUIRED
+    return [name for name in needed if answers[name] is None]
+
+
+def began_as_example() -> bool:
+    return st.session_state.get("ihd example", False)
 
 
 def _key(name: str) -> str:
@@ -63,7 +65,7 @@ def _unit(name: str) -> Unit:
     return measure.us_unit if measure.us_unit and in_us_units else measure.unit
 
 
-def _toolbar() -> None:
+def show_toolbar() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("New patient", icon=":material/person_add:", on_click=_new_patient)
         st.button("Example patient", icon=":material/play_arrow:", on_click=_fill_example)
@@ -80,8 +82,6 @@ def _toolbar() -> None:
                 args=(names,),
                 persist_state="session",
             )
-    if st.session_state.get("ihd example"):
-        st.caption("An invented example, with its result [below the form](#result). New patient clears it.")
 
 
 def _new_patient() -> None:
@@ -117,7 +117,7 @@ def _stage(title: str, names: tuple[str, ...], answers: dict[str, Any]) -> list[
             for name in names:
                 if name == "menopause" and answers["sex"] != "female":
                     continue
-                answers[name] = typed = _ask(name)
+                answers[name] = typed = _ask(name, answers)
                 if name in MEASURES and typed is not None:
                     problem = MEASURES[name].problem(typed, _unit(name))
                     problems += [problem] if problem else []
@@ -132,7 +132,7 @@ def _stage(title: str, names: tuple[str, ...], answers: dict[str, Any]) -> list[
     return problems
 
 
-def _ask(name: str) -> Any:
+def _ask(name: str, answers: dict[str, Any]) -> Any:
     question = QUESTIONS[name]
     unit = f" ({_unit(name).name})" if name in MEASURES else ""
     label = question.label + unit + (" \\*" if name in _REQUIRED else "")
@@ -141,12 +141,15 @@ def _ask(name: str) -> Any:
         step = 0.1 if question.high / _unit(name).size < 30 else 1.0
         return st.number_input(label, value=None, step=step, format="%g", width=_FIELD_PX, **shared)
     if not isinstance(question, Choice):
-        width = _WIDE_PX if name in _SCREENING else _FIELD_PX
+        width = _WIDE_PX if name in SCREENING else _FIELD_PX
         return st.segmented_control(
             label, (False, True), format_func=question.show, width=width, size="large", **shared
         )
-    if name in ("country", "score2_region"):
-        width = _WIDE_PX if name == "country" else _FIELD_PX
-        return st.selectbox(label, question.options, None, question.show, placeholder="", width=width, **shared)
-    width = _FIELD_PX if len(question.options) == 2 else _OPTION_PX * len(question.options) + 20
-    return st.segmented_control(label, question.options, format_func=question.show, width=width, size="large", **shared)
+    if name == "country":
+        return st.selectbox(label, question.offered, None, placeholder="", width=_COUNTRY_PX, **shared)
+    if name == "score2_region":
+        usual = SCORE2_REGION.get(answers["country"])
+        hint = f"{question.show(usual)}?" if usual else ""
+        return st.selectbox(label, question.offered, None, question.show, placeholder=hint, width=_FIELD_PX, **shared)
+    width = _FIELD_PX if len(question.offered) == 2 else _OPTION_PX * len(question.offered) + 20
+    return st.segmented_control(label, question.offered, format_func=question.show, width=width, size="large", **shared)

@@ -6,16 +6,15 @@ from heartcore import ihd
 from heartcore.ihd.changes import LOWEST_SYSTOLIC_MMHG, lowest_cholesterol_mmol_l
 from heartcore.ihd.explanation import RESULTS, results_fed
 from heartcore.ihd.figures import hundred_people
-from heartcore.ihd.inputs import label_of
-from heartcore.ihd.questions import MMOL_L_PER_MG_DL
+from heartcore.ihd.inputs import MEASURES, label_of
 from heartcore.ihd.summary import ANSWERS_TITLE
+from heartcore.summary import Summary
 from heartcore.ui.downloads import report_buttons
 from heartcore.ui.layout import chart
 from heartcore.ui.results import show_headline, show_limits, show_sections, show_table
 
 
-def show_result(assessment: ihd.Assessment, token: str, with_answers: bool) -> None:
-    summary = ihd.summarise(assessment)
+def show_result(assessment: ihd.Assessment, summary: Summary, token: str, with_answers: bool) -> None:
     show_headline(summary)
     report_buttons("ihd", assessment, token)
     show_sections(section for section in summary.sections if with_answers or section.title != ANSWERS_TITLE)
@@ -48,7 +47,8 @@ def _what_if(assessment: ihd.Assessment, token: str) -> None:
         lowest = lowest_cholesterol_mmol_l(inputs)
         cholesterol = _lower("Total cholesterol (mmol/L)", inputs.total_cholesterol_mmol_l, lowest, 0.1, token)
         if shown := cholesterol or inputs.total_cholesterol_mmol_l:
-            st.caption(f"Total cholesterol {shown:.1f} mmol/L is {shown / MMOL_L_PER_MG_DL:.0f} mg/dL.")
+            measure = MEASURES["total_cholesterol_mmol_l"]
+            st.caption(f"{shown:.1f} mmol/L is {measure.other_unit(measure.unit).express(shown):.0f} mg/dL.")
     result = ihd.what_if(assessment, stop_smoking, systolic, cholesterol)
     with picture:
         if result is None:

@@ -40,5 +40,4 @@ def show() -> None:
         chosen = replace(chosen, files=(examples.TABLE,))
     if picked := pick_row("ihd", chosen):
         assessment, token = picked
-        labelled = replace(assessment.inputs, simulated=bool(chosen.example))
-        show_result(replace(assessment, inputs=labelled), token, with_answers=True)
+        show_result(assessment, ihd.summarise(assessment), token, with_answers=True)
