@@ -16,8 +16,8 @@ def show(grade: Grade, features: Mapping[str, float | None]) -> None:
     st.subheader("Heart failure or healthy?", anchor=False)
     _show_rules(grade.rules, *FAILURE_ANSWERS)
     st.caption(
-        "Each rule starts from its typical score and adjusts it by this recording's values; the result blends the rules "
-        "by weight. Low and high are relative to the whole cohort, healthy and ill together."
+        "Each rule starts from its typical score and adjusts it by this recording's values; the result blends the "
+        "rules by weight. Low and high are relative to the whole cohort, healthy and ill together."
     )
     show_table(*feature_table(features, model.failure.features))
     if grade.severity_score is not None:
