@@ -9,6 +9,8 @@ from heartcore.ecg.ranges import Flags, flag
 from heartcore.ecg.recording import STRETCH_S, Recording, clock
 from heartcore.errors import HeartCoreError
 
+LIKELY = 0.7  # a finding that is less probable is only "possible"
+
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
@@ -35,6 +37,21 @@ class Assessment:
         broad = [each for each in self.classification.superclasses if each.present and each.code not in explained]
         return (*specific, *broad)
 
+    @property
+    def probabilities_shown(self) -> tuple[Finding, ...]:
+        return (*self.classification.superclasses, *self.classification.findings)
+
+    @property
+    def has_secondary_st(self) -> bool:
+        """A likely left bundle branch block or pacing, which shifts the ST segment, and no sign of infarction."""
+        shifts = any(each.code in ("CLBBB", "PACE") and each.probability >= LIKELY for each in self.findings)
+        return shifts and not any(each.superclass == "MI" for each in self.findings)
+
+    @property
+    def is_cleared_by_model(self) -> bool:
+        is_normal = any(each.code == "NORM" and each.present for each in self.classification.superclasses)
+        return is_normal and not self.findings
+
 
 def assess(recording: Recording, start_s: float | None = None) -> Assessment:
     """The ten seconds from `start_s`; by default, the first stretch with clear beats."""
@@ -43,8 +60,11 @@ def assess(recording: Recording, start_s: float | None = None) -> Assessment:
     measured = measure(recording, start_s)
     stretch = replace(recording, signals_mv=recording.window_mv(measured.start_s, STRETCH_S))
     classification = classifier.classify(stretch)
-    if measured.rhythm is None and not classification.not_classified_because:
-        classification = Classification(NO_BEATS, model_version=classification.model_version)
+    if measured.rhythm is None:
+        # Of the reasons for finding no beats, the classifier's own (a flat lead, noise) is the more exact.
+        reason = measured.left_out["heart_rate_bpm"]
+        if reason != NO_BEATS or not classification.not_classified_because:
+            classification = Classification(reason, model_version=classification.model_version)
     measured = _reconciled(measured, {finding.code for finding in classification.findings}, recording)
     return Assessment(recording, stretch, measured, flag(measured, recording), classification)
 

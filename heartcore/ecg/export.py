@@ -3,8 +3,9 @@
 from dataclasses import asdict, fields
 from typing import Any
 
+from heartcore.ecg.alerts import alerts
 from heartcore.ecg.assessment import Assessment
-from heartcore.ecg.headline import alerts, verdict
+from heartcore.ecg.headline import verdict
 
 _NOT_VALUES = ("start_s", "median_beat", "rhythm")
 
@@ -36,13 +37,14 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
 
 
 def overview(assessment: Assessment) -> dict[str, str | float | None]:
-    measured = assessment.measurements
+    measured, found = assessment.measurements, alerts(assessment)
     return {
+        "Alert": "Yes" if found else None,  # first, where a long reading cannot push it out of sight
         "Reading": verdict(assessment).answer,
         "Rate (bpm)": measured.heart_rate_bpm,
         "PR (ms)": measured.pr_ms,
         "QRS (ms)": measured.qrs_ms,
         "QTcF (ms)": measured.qtc_fridericia_ms,
         "Axis (°)": measured.axis_deg,
-        "Attention": " ".join(alerts(assessment)) or None,
+        "Attention": " ".join(found) or None,
     }

@@ -1,12 +1,15 @@
-"""The one line that a reader sees first, and what calls for attention above it."""
+"""The one line that a reader sees first."""
 
-from heartcore.ecg.assessment import Assessment
+from heartcore.ecg.alerts import alerts
+from heartcore.ecg.assessment import LIKELY, Assessment
 from heartcore.ecg.classifier import Finding
-from heartcore.ecg.ranges import BORDERLINE, DANGEROUS_QTC_MS, QRS_EXCESS_MS, QT_EXCESS_MS, WIDE_QRS_MS, is_child
+from heartcore.ecg.ranges import BORDERLINE, MILDLY_SLOW_BPM
 from heartcore.summary import Tone, Verdict
 
-_LIKELY = 0.7  # a finding that is less probable is only "possible"
+_PRE_EXCITATION = 0.5
+_TACHYCARDIA_BPM = 120
 _NOT_EXCLUDED = "No ECG reading rules out an acute infarction: go by symptoms, troponin and repeat ECGs."
+_NOTHING_FOUND = "None of the model's disease patterns reaches its threshold."
 _SHORT_NAMES = {
     "heart_rate_bpm": "rate",
     "pr_ms": "PR",
@@ -21,7 +24,23 @@ def percent(probability: float) -> str:
     return "over 99%" if probability > 0.99 else "under 1%" if probability < 0.01 else f"{probability:.0%}"
 
 
-def measured_remarks(assessment: Assessment) -> list[str]:
+def verdict(assessment: Assessment) -> Verdict:
+    """Says "normal" only where the model does, and every measurement was made and is in its range."""
+    question = "Automated reading" + f" of {assessment.stretch_words} only" * assessment.is_partial
+    remarks = _measured_remarks(assessment)
+    measured = f"Measured: {'; '.join(remarks)}." if remarks else ""
+    tone: Tone
+    if reason := assessment.classification.not_classified_because:
+        answer, sentences, tone = "Not classified", [reason, measured], "caution" if remarks else "neutral"
+    else:
+        has_findings = assessment.findings or _suggests_pre_excitation(assessment)
+        answer, detail, tone = _of_findings(assessment) if has_findings else _of_measurements(assessment, remarks)
+        sentences = [detail, measured if has_findings else "", _NOT_EXCLUDED]
+    detail = " ".join(filter(None, sentences))
+    return Verdict(question, answer[0].upper() + answer[1:], detail, "danger" if alerts(assessment) else tone)
+
+
+def _measured_remarks(assessment: Assessment) -> list[str]:
     """Everything measured that is outside its usual range, the gravest first."""
     flags = assessment.flags
     remarks = [
@@ -32,77 +51,71 @@ def measured_remarks(assessment: Assessment) -> list[str]:
     return [*remarks, *flags.rhythm, *(f"{word} {name}" for name, word in words.items())]
 
 
-def verdict(assessment: Assessment) -> Verdict:
-    """Says "normal" only where the model does, and every measurement was made and is in its range."""
-    classification, findings, remarks = assessment.classification, assessment.findings, measured_remarks(assessment)
-    question = "Automated reading" + f" of {assessment.stretch_words} only" * assessment.is_partial
-    measured = f"Measured: {'; '.join(remarks)}." if remarks else ""
-    if reason := classification.not_classified_because:
-        return Verdict(question, "Not classified", _sentences(reason, measured), "caution" if remarks else "neutral")
-    if findings:
-        grave = any("MI" in (finding.code, finding.superclass) for finding in findings) or alerts(assessment)
-        answer = _listed([_worded(finding) for finding in findings])
-        chances = f"Model probability: {', '.join(percent(finding.probability) for finding in findings)}."
-        if any(finding.code == "PACE" for finding in findings):
-            chances += " In a paced rhythm the model's other answers are untested: do not rely on them."
-        return Verdict(question, answer, _sentences(chances, measured, _NOT_EXCLUDED), "danger" if grave else "caution")
-
-    nothing = "None of the model's disease patterns reaches its threshold."
-    if remarks:
-        slight = all(remark.startswith(BORDERLINE) for remark in remarks)
-        tone: Tone = "danger" if alerts(assessment) else "neutral" if slight else "caution"
-        return Verdict(question, _listed(remarks), _sentences(nothing, _NOT_EXCLUDED), tone)
-    normal = next(each for each in classification.superclasses if each.code == "NORM")
-    unmeasured = dict.fromkeys(assessment.measurements.left_out.values())
-    if unmeasured or not normal.present:
-        why = (
-            f"Not everything could be measured. {' '.join(unmeasured)}"
-            if unmeasured
-            else "Yet the model does not clear the ECG."
+def _of_findings(assessment: Assessment) -> tuple[str, str, Tone]:
+    findings = assessment.findings
+    phrases, cautions = [], []
+    if _suggests_pre_excitation(assessment):
+        phrases.append("possible pre-excitation")
+        cautions.append(
+            "Pre-excitation was too rare to validate: look for a delta wave. It can mimic infarction, "
+            "hypertrophy and bundle branch block."
         )
-        return Verdict(question, "Inconclusive: read the trace", _sentences(nothing, why, _NOT_EXCLUDED), "caution")
-    detail = f"Model probability: {percent(normal.probability)}. Rate, intervals, axis and ST levels are in range."
-    return Verdict(question, "Normal ECG pattern", _sentences(detail, _NOT_EXCLUDED), "good")
+    for finding in findings:
+        phrase, caution = _worded(finding, assessment)
+        phrases.append(phrase)
+        cautions.append(caution)
+    chances = [percent(finding.probability) for finding in findings]
+    if len(phrases) > len(findings):
+        chances.insert(0, percent(assessment.classification.statements["WPW"]))
+    detail = " ".join(filter(None, [f"Model probability: {', '.join(chances)}.", *cautions]))
+    grave = any(finding.superclass == "MI" and finding.probability >= LIKELY for finding in findings)
+    return "; ".join(phrases), detail, "danger" if grave else "caution"
 
 
-def alerts(assessment: Assessment) -> tuple[str, ...]:
-    measured, flags = assessment.measurements, assessment.flags
-    if measured.rhythm is None:
-        return (
-            "No repeating QRS complexes were found. That is noise or a loose lead, or else ventricular "
-            "tachycardia, fibrillation or asystole: look at the trace and the patient.",
-        )
-    found = []
-    if measured.rhythm.longest_rr_ms >= 3000:
-        found.append(f"No beat was found for {measured.rhythm.longest_rr_ms / 1000:.1f} s.")
-    if is_child(assessment.recording):
-        return tuple(found)
-    wide = (measured.qrs_ms or 0) >= WIDE_QRS_MS + QRS_EXCESS_MS
-    if flags.st_elevated_in_neighbours:
-        advice = (
-            "With a wide QRS it can be secondary, but it can also be an acute infarction."
-            if wide
-            else "With symptoms, treat it as a possible acute infarction."
-        )
-        found.append(f"ST elevation in {', '.join(flags.st_leads('elevated'))}. {advice}")
-    if (rate_bpm := measured.heart_rate_bpm) and (rate_bpm < 40 or rate_bpm > (120 if wide else 150)):
-        ventricular = " with a wide QRS. Consider ventricular tachycardia, which the model does not know"
-        found.append(f"Heart rate {rate_bpm} bpm{ventricular * (wide and rate_bpm > 120)}.")
-    if (measured.qtc_fridericia_ms or 0) >= DANGEROUS_QTC_MS + QT_EXCESS_MS:
-        partly = ", part of which is the wide QRS" if wide else ""
-        found.append(f"QTc {measured.qtc_fridericia_ms} ms (Fridericia){partly}. Confirm it with the calipers.")
-    return tuple(found)
+def _suggests_pre_excitation(assessment: Assessment) -> bool:
+    """Unsaid, it would leave the infarction or block that it mimics to stand alone."""
+    is_listed = any(finding.code == "WPW" for finding in assessment.findings)
+    return not is_listed and assessment.classification.statements.get("WPW", 0) >= _PRE_EXCITATION
 
 
-def _worded(finding: Finding) -> str:
+def _worded(finding: Finding, assessment: Assessment) -> tuple[str, str]:
+    """A phrase and a caution. The model gives a rhythm that it does not know the name of the nearest one it does."""
+    measured, rhythm = assessment.measurements, assessment.measurements.rhythm
+    rate_bpm = measured.heart_rate_bpm or 0
     name = finding.name if finding.name[:2].isupper() else finding.name[0].lower() + finding.name[1:]
-    return name if finding.probability >= _LIKELY else f"possible {name}"
+    caution = ""
+    if finding.code == "1AVB" and (not measured.pr_ms or rate_bpm < MILDLY_SLOW_BPM or (rhythm and rhythm.late_count)):
+        name = "AV block of uncertain degree"
+        caution = "The model knows first-degree block only: look for P waves that are not conducted."
+    elif finding.code == "AFIB_AFLT" and rate_bpm > _TACHYCARDIA_BPM and rhythm and rhythm.steady:
+        kind = (
+            "tachycardia, such as flutter or SVT" if not assessment.flags.has_wide_qrs else "wide-complex tachycardia"
+        )
+        caution = "The model reads fibrillation or flutter, and cannot tell those from other regular tachycardias."
+        return f"regular {kind}", caution
+    elif finding.code == "CLBBB":
+        caution = "A left bundle branch block shifts the ST segment, and can hide an acute infarction."
+    elif finding.code == "PACE":
+        caution = "In a paced rhythm the model's other answers are untested: do not rely on them."
+    return name if finding.probability >= LIKELY else f"possible {name}", caution
 
 
-def _listed(phrases: list[str]) -> str:
-    text = "; ".join(phrases)
-    return text[0].upper() + text[1:]
-
-
-def _sentences(*parts: str) -> str:
-    return " ".join(part for part in parts if part)
+def _of_measurements(assessment: Assessment, remarks: list[str]) -> tuple[str, str, Tone]:
+    measured = assessment.measurements
+    unmeasured = " ".join(dict.fromkeys(measured.left_out.values()))
+    doubts = f" Not everything could be measured. {unmeasured}" * bool(unmeasured)
+    doubts += " Yet the model does not clear the ECG." * (not assessment.is_cleared_by_model)
+    mildly_slow = (measured.heart_rate_bpm or 0) >= MILDLY_SLOW_BPM
+    if not all(remark.startswith(BORDERLINE) or (remark == "slow rate" and mildly_slow) for remark in remarks):
+        return "; ".join(remarks), _NOTHING_FOUND + doubts, "caution"
+    if doubts:
+        return "; ".join(["Inconclusive: read the trace", *remarks]), _NOTHING_FOUND + doubts, "caution"
+    if remarks:
+        common = "Values this close to a limit are common in healthy people."
+        return f"{'; '.join(remarks)}; otherwise unremarkable", f"{_NOTHING_FOUND} {common}", "neutral"
+    chance = percent((assessment.classification.probabilities or {})["NORM"])
+    return (
+        "Normal ECG pattern",
+        f"Model probability: {chance}. Rate, intervals, axis and ST levels are in range.",
+        "good",
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from heartcore.ecg.beats import MS_PER_SAMPLE, R_INDEX, Beats, find_beats, samples
+from heartcore.ecg.coverage import is_out_of_step, is_recorded_throughout
 from heartcore.ecg.recording import STRETCH_S, Recording
 from heartcore.ecg.waves import Wave, Waves, find_waves
 from heartcore.signals.leads import LIMB_LEADS
@@ -18,11 +19,14 @@ INTERVALS = ("pr_ms", "qrs_ms", *_QT_FIELDS)
 _ST_FIELDS = ("st_j_mv", "st_60_mv")
 AMPLITUDES = ("axis_deg", *_ST_FIELDS)
 NO_BEATS = "No repeating QRS complexes were found."
+NO_P_WAVE = "No P wave was found at a steady distance before the QRS."
+_EXPORT_WHOLE = "as in an export of a printed 3×4 or 6×2 layout. Export all leads over the same ten seconds."
 
 _MARKS_OF = {"pr_ms": ("p_onset", "p_offset"), "qrs_ms": ("qrs_onset", "qrs_offset"), "qt_ms": ("t_offset",)}
 _MIN_QRS_CLARITY, _MIN_T_CLARITY = 4, 2.5
 _MAX_ST_BPM = 170
 _STRETCHES_TRIED = 30
+_THREE_BEATS_S = 4  # a shorter recording can miss three beats at an ordinary rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,7 @@ class Rhythm:
     early_count: int
     late_count: int
     irregular: bool  # most neighbouring RR intervals differ by over a tenth
+    steady: bool  # most differ by under 3%, which fibrillation does not
     longest_rr_ms: int
     pacing_spikes: bool
 
@@ -86,16 +91,20 @@ def measure(recording: Recording, start_s: float | None = None) -> Measurements:
 
 
 def _measure_stretch(recording: Recording, start_s: float) -> Measurements:
-    signals_mv = recording.window_mv(start_s, STRETCH_S)
-    usable = (np.isnan(signals_mv).mean(axis=1) < 0.2) & (
-        np.fmax.reduce(signals_mv, axis=1) > np.fmin.reduce(signals_mv, axis=1)
-    )
+    signals_mv, rate_hz = recording.window_mv(start_s, STRETCH_S), recording.sampling_rate_hz
+    is_live = np.fmax.reduce(signals_mv, axis=1) > np.fmin.reduce(signals_mv, axis=1)
+    usable = is_live & is_recorded_throughout(signals_mv)
+    if is_live.any() and not usable.any():
+        return _unmeasured(start_s, f"Every lead has long gaps, {_EXPORT_WHOLE}")
     leads, signals_mv = tuple(np.array(recording.leads)[usable].tolist()), signals_mv[usable]
-    beats = find_beats(signals_mv, recording.sampling_rate_hz) if leads else None
-    gaps_s = np.flatnonzero(np.isnan(signals_mv).all(axis=0)) / recording.sampling_rate_hz
+    if is_out_of_step(signals_mv, leads, rate_hz):
+        return _unmeasured(start_s, f"The leads show their beats at different moments, {_EXPORT_WHOLE}")
+    beats = find_beats(signals_mv, rate_hz) if leads else None
+    gaps_s = np.flatnonzero(np.isnan(signals_mv).all(axis=0)) / rate_hz
     rr_ms = _rr_outside_gaps_ms(beats.times_s, gaps_s) if beats else np.empty(0)
     if beats is None or len(rr_ms) < 2:
-        return Measurements(start_s).without(("heart_rate_bpm", *INTERVALS, *AMPLITUDES), NO_BEATS)
+        too_short = f"The recording is too short: its {recording.duration_s:.3g} s hold fewer than three like beats."
+        return _unmeasured(start_s, too_short if recording.duration_s < _THREE_BEATS_S else NO_BEATS)
 
     waves = find_waves(beats)
     beat = _median_beat(leads, beats, waves)
@@ -126,6 +135,10 @@ def _measure_stretch(recording: Recording, start_s: float) -> Measurements:
     )
 
 
+def _unmeasured(start_s: float, reason: str) -> Measurements:
+    return Measurements(start_s).without(("heart_rate_bpm", *INTERVALS, *AMPLITUDES), reason)
+
+
 def _rr_outside_gaps_ms(times_s: np.ndarray, gaps_s: np.ndarray) -> np.ndarray:
     return 1000 * np.diff(times_s)[np.diff(np.searchsorted(gaps_s, times_s)) == 0]
 
@@ -141,6 +154,7 @@ def _rhythm(beats: Beats, rr_ms: np.ndarray) -> Rhythm:
         early_count=int((rr_ms < 0.8 * np.median(rr_ms)).sum()),
         late_count=int((rr_ms > 1.4 * np.median(rr_ms)).sum()),
         irregular=_unevenness(rr_ms) > 0.1,
+        steady=_unevenness(rr_ms) < 0.03,
         longest_rr_ms=round(rr_ms.max()),
         pacing_spikes=beats.paced,
     )
@@ -191,7 +205,7 @@ def _why_no_pr(beats: Beats, waves: Waves, rr_ms: np.ndarray) -> str | None:
     min_clarity, max_pr_ms = (1.5, 420) if _unevenness(rr_ms) < 0.05 else (2.4, 300)
     p = waves.p
     found = p and p.clarity > min_clarity and samples(80) < waves.qrs.onset - p.onset < samples(max_pr_ms)
-    return None if found and waves.atrial_rest < 0.45 else "No P wave was found at a steady distance before the QRS."
+    return None if found and waves.atrial_rest < 0.45 else NO_P_WAVE
 
 
 def _why_no_qt(beats: Beats, waves: Waves) -> str | None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from heartcore.ecg.measurement import Measurements, Rhythm
-from heartcore.ecg.recording import Recording
+from heartcore.ecg.recording import ADULT_YEARS, Recording
 
-ADULT_YEARS = 18
 RATE_BPM = (60, 100)
+MILDLY_SLOW_BPM = 50
 PR_MS = (120, 200)
 WIDE_QRS_MS = 120
 SHORT_QTC_MS, DANGEROUS_QTC_MS = 350, 500
@@ -16,6 +16,7 @@ PAUSE_MS = 2000
 # The usual limits come from ECG machines, which print shorter intervals than cardiologists mark by about this much.
 QRS_EXCESS_MS, QT_EXCESS_MS = 14, 20
 BORDERLINE = "borderline"  # past its limit by less than that
+BAZETT_EXCESS_MS = 20  # over Fridericia's, in normal ECGs at about 80 a minute
 
 _PR_ERROR_MS = 10
 _NEIGHBOURS = (("aVL", "I"), ("II", "aVF", "III", "II"), ("V1", "V2", "V3", "V4", "V5", "V6"))
@@ -31,17 +32,22 @@ class Flags:
         return [lead for lead, flag in self.st.items() if flag == word]
 
     @property
-    def st_elevated_in_neighbours(self) -> bool:
-        elevated = set(self.st_leads("elevated"))
-        return any(set(pair) <= elevated for row in _NEIGHBOURS for pair in pairwise(row))
+    def has_wide_qrs(self) -> bool:
+        return self.values.get("qrs_ms") == "wide"
+
+
+def has_neighbours(leads: list[str]) -> bool:
+    return any(set(pair) <= set(leads) for row in _NEIGHBOURS for pair in pairwise(row))
 
 
 def is_child(recording: Recording) -> bool:
     return recording.age_years is not None and recording.age_years < ADULT_YEARS
 
 
-def long_qtc_ms(recording: Recording) -> int:
-    return 450 if recording.sex == "male" else 460
+def long_qtc_ms(recording: Recording) -> dict[str, int]:
+    """The upper limit, by field."""
+    limit_ms = 450 if recording.sex == "male" else 460
+    return {"qtc_fridericia_ms": limit_ms, "qtc_bazett_ms": limit_ms + BAZETT_EXCESS_MS}
 
 
 def flag(measured: Measurements, recording: Recording) -> Flags:
@@ -49,7 +55,6 @@ def flag(measured: Measurements, recording: Recording) -> Flags:
     rhythm = _rhythm_words(measured.rhythm) if measured.rhythm else ()
     if is_child(recording):
         return Flags(rhythm=rhythm)
-    long_ms = long_qtc_ms(recording)
     words = {
         "heart_rate_bpm": _outside(measured.heart_rate_bpm, RATE_BPM, "slow", "fast"),
         "pr_ms": _outside(measured.pr_ms, (PR_MS[0], PR_MS[1] + _PR_ERROR_MS), "short", "long")
@@ -59,7 +64,7 @@ def flag(measured: Measurements, recording: Recording) -> Flags:
         "axis_deg": _outside(measured.axis_deg, (-90, 180), "extreme", "")
         or _outside(measured.axis_deg, AXIS_DEG, "left", "right"),
     }
-    for name in ("qtc_fridericia_ms", "qtc_bazett_ms"):
+    for name, long_ms in long_qtc_ms(recording).items():
         qtc_ms = getattr(measured, name)
         words[name] = _outside(qtc_ms, (SHORT_QTC_MS, long_ms + QT_EXCESS_MS), "short", "long") or _outside(
             qtc_ms, (0, long_ms), "", BORDERLINE
@@ -88,7 +93,7 @@ def _st_words(measured: Measurements, recording: Recording) -> dict[str, str]:
     words = {}
     for lead, j_mv in (measured.st_j_mv or {}).items():
         later_mv = (measured.st_60_mv or {})[lead]
-        if min(j_mv, later_mv + 0.05) >= _elevation_limit_mv(lead, recording):
+        if min(j_mv, later_mv + 0.05) >= elevation_limit_mv(lead, recording):
             words[lead] = "elevated"
         # Depression counts when it is level or slopes down. aVR only mirrors the other leads.
         elif max(j_mv, later_mv) <= -0.05 and lead != "aVR":
@@ -96,7 +101,7 @@ def _st_words(measured: Measurements, recording: Recording) -> dict[str, str]:
     return words
 
 
-def _elevation_limit_mv(lead: str, recording: Recording) -> float:
+def elevation_limit_mv(lead: str, recording: Recording) -> float:
     if lead in ("V7", "V8", "V9", "V3R", "V4R"):
         return 0.05
     if lead not in ("V2", "V3"):

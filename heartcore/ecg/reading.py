@@ -10,7 +10,7 @@ from heartcore.ecg.recording import Recording
 from heartcore.errors import HeartCoreError
 from heartcore.files import Record, Source, as_record
 from heartcore.signals import Waveform
-from heartcore.signals.leads import STANDARD_LEADS, known_lead, lead_name, mv_per_unit
+from heartcore.signals.leads import LIMB_LEADS, STANDARD_LEADS, known_lead, lead_name, mv_per_unit
 
 MAX_VALUES = 300_000_000  # a day of three leads at 1,000 Hz, or of twelve at 250 Hz
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -18,6 +18,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _MAX_MV = 1e6
 _MAX_AGE_YEARS = 120  # higher ages are codes: PTB-XL's 300 means over 89
 _CHUNK = 1_000_000
+_MIN_PADDING_S, _MAX_PADDED_S = 0.8, 60
 _FROM_I_AND_II = {"I": (1, 0), "II": (0, 1), "III": (-1, 1), "aVR": (-0.5, -0.5), "aVL": (1, -0.5), "aVF": (-0.5, 1)}
 
 
@@ -58,7 +59,8 @@ def _open(record: Record, sampling_rate_hz: float | None, unit: str | None) -> S
 def _recording(stored: Stored) -> Recording:
     waveform = stored.waveform
     rows = _rows_by_lead(waveform)
-    derived = [lead for lead in _FROM_I_AND_II if lead not in rows] if {"I", "II"} <= rows.keys() else []
+    sources = [lead for lead in LIMB_LEADS if lead in rows][:2]
+    derived = _derivations(sources, [lead for lead in LIMB_LEADS if lead not in rows]) if len(sources) == 2 else {}
     leads = [lead for lead in STANDARD_LEADS if lead in rows or lead in derived]
     leads += [lead for lead in rows if lead not in leads]
     if len(leads) * waveform.sample_count > MAX_VALUES:
@@ -75,12 +77,14 @@ def _recording(stored: Stored) -> Recording:
         window = np.where(np.abs(window) < _MAX_MV, window, np.nan)
         gaps += int(np.isnan(window).sum())
         by_lead = {lead: sign * window[row] for lead, (row, sign) in rows.items()}
-        for lead in derived:
-            by_lead[lead] = _FROM_I_AND_II[lead][0] * by_lead["I"] + _FROM_I_AND_II[lead][1] * by_lead["II"]
+        for lead, (first, second) in derived.items():
+            by_lead[lead] = first * by_lead[sources[0]] + second * by_lead[sources[1]]
         signals_mv[:, start : start + _CHUNK] = [by_lead[lead] for lead in leads]
     if not (np.fmax.reduce(signals_mv, axis=1) > np.fmin.reduce(signals_mv, axis=1)).any():
         raise HeartCoreError(f"{waveform.name} holds no signal: every lead is constant or missing.")
 
+    notes = waveform.notes + ((f"Samples missing from the file, drawn as gaps: {gaps:,}.",) if gaps else ())
+    signals_mv, padding_notes = _without_padding(signals_mv, waveform.sampling_rate_hz)
     return Recording(
         signals_mv,
         tuple(leads),
@@ -92,8 +96,31 @@ def _recording(stored: Stored) -> Recording:
         tuple(derived),
         waveform.calibrated,
         stored.unit_is_open,
-        waveform.notes + ((f"Samples missing from the file, drawn as gaps: {gaps:,}.",) if gaps else ()),
+        notes + padding_notes,
     )
+
+
+def _derivations(sources: list[str], wanted: list[str]) -> dict[str, list[float]]:
+    """Any two limb leads fix the other four: the weights of the two, by lead."""
+    to_i_and_ii = np.linalg.inv([_FROM_I_AND_II[lead] for lead in sources])
+    return {lead: (np.array(_FROM_I_AND_II[lead]) @ to_i_and_ii).tolist() for lead in wanted}
+
+
+def _without_padding(signals_mv: np.ndarray, rate_hz: float) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Archives fill resting ECGs to one length with a constant, which even a halted heart does not give."""
+    if len(signals_mv) < len(STANDARD_LEADS) or signals_mv.shape[1] > _MAX_PADDED_S * rate_hz:
+        return signals_mv, ()
+    moving = np.flatnonzero((np.abs(np.diff(signals_mv, axis=1)) > 0).any(axis=0))
+    if not len(moving) or moving[-1] - moving[0] < rate_hz:
+        return signals_mv, ()
+    count = signals_mv.shape[1]
+    before, after = (int(run) * (run >= _MIN_PADDING_S * rate_hz) for run in (moving[0] + 1, count - moving[-1] - 1))
+    notes = tuple(
+        f"Every lead is constant for the {end} {run / rate_hz:.3g} s, which was left out as padding."
+        for end, run in (("first", before), ("last", after))
+        if run
+    )
+    return signals_mv[:, before : count - after], notes
 
 
 def _rows_by_lead(waveform: Waveform) -> dict[str, tuple[int, int]]:

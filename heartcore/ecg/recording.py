@@ -7,8 +7,9 @@ import numpy as np
 
 from heartcore.signals.leads import STANDARD_LEADS
 
-__all__ = ["STANDARD_LEADS", "STRETCH_S", "Recording", "Sex", "clock"]
+__all__ = ["ADULT_YEARS", "STANDARD_LEADS", "STRETCH_S", "Recording", "Sex", "clock"]
 
+ADULT_YEARS = 18
 STRETCH_S = 10  # what one sheet shows, and what is measured and classified
 
 Sex = Literal["female", "male"]
@@ -16,7 +17,7 @@ Sex = Literal["female", "male"]
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Standard leads come first, in their usual order, with the limb leads completed from any stored I and II."""
+    """Standard leads come first, in their usual order, with the limb leads completed from any two that are stored."""
 
     signals_mv: np.ndarray  # float32, leads x samples; NaN where the file marks a gap
     leads: tuple[str, ...]

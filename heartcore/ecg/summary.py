@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from heartcore.cards import load_card
 from heartcore.ecg import ranges
+from heartcore.ecg.alerts import alerts
 from heartcore.ecg.assessment import Assessment
 from heartcore.ecg.classifier import Finding
-from heartcore.ecg.headline import alerts, percent, verdict
+from heartcore.ecg.headline import percent, verdict
+from heartcore.ecg.measurement import Measurements
 from heartcore.ecg.recording import Recording, clock
-from heartcore.signals.leads import LIMB_LEADS
+from heartcore.signals.leads import LIMB_LEADS, STANDARD_LEADS
 from heartcore.summary import Item, Section, Summary
 
 
@@ -33,6 +35,7 @@ _CONVENTION = (
     "Intervals run from the earliest onset to the latest end in any lead, as cardiologists mark them on a magnified "
     "trace. An ECG machine prints QRS and QT about 15 to 25 ms shorter, so just past a limit is called borderline."
 )
+_INDEPENDENT_LEADS = 8
 _ST_LIMITS = (
     "From the level before the QRS. Elevated: 0.10 mV at the J point. Depressed: 0.05 mV at both points.",
     "In V2 and V3, elevated means 0.15 mV in women or if the sex is not stated, 0.20 in men, 0.25 in men under 40.",
@@ -41,7 +44,7 @@ _ST_LIMITS = (
 
 def summarise(assessment: Assessment) -> Summary:
     classification = assessment.classification
-    sections = [_measurements(assessment), _model(assessment), *_st_levels(assessment), _recording(assessment)]
+    sections = [_measurements(assessment), model_section(assessment), *_st_levels(assessment), _recording(assessment)]
     return Summary(
         title="ECG",
         verdicts=(verdict(assessment),),
@@ -77,13 +80,13 @@ def _value(assessment: Assessment, measure: _Measure) -> str | None:
 
 def _measurements(assessment: Assessment) -> Section:
     measured, recording = assessment.measurements, assessment.recording
-    qtc = f"Usual {ranges.SHORT_QTC_MS}–{ranges.long_qtc_ms(recording)}"
+    qtc = {name: f"Usual {ranges.SHORT_QTC_MS}–{limit_ms}" for name, limit_ms in ranges.long_qtc_ms(recording).items()}
     usual = {
         "heart_rate_bpm": "Usual {}–{}".format(*ranges.RATE_BPM),
         "pr_ms": "Usual {}–{}".format(*ranges.PR_MS),
         "qrs_ms": f"Usual under {ranges.WIDE_QRS_MS}",
-        "qtc_fridericia_ms": qtc,
-        "qtc_bazett_ms": f"{qtc}; reads high at fast rates",
+        "qtc_fridericia_ms": qtc["qtc_fridericia_ms"],
+        "qtc_bazett_ms": f"{qtc['qtc_bazett_ms']}, as it reads high over 60 bpm",
         "axis_deg": "Usual {}° to {}°".format(*map(signed, ranges.AXIS_DEG)),
     }
     child = ranges.is_child(recording)
@@ -107,8 +110,15 @@ def _measurements(assessment: Assessment) -> Section:
                 "check" * bool(words),
             ),
         )
-    note = "Adult ranges do not apply under 18, so nothing is marked. " * child + _CONVENTION
+    note = "Adult ranges do not apply under 18, so nothing is marked. " * child + _convention(measured)
     return Section("Measurements", tuple(items), note)
+
+
+def _convention(measured: Measurements) -> str:
+    leads = measured.median_beat.leads if measured.median_beat else STANDARD_LEADS
+    if len(leads) >= _INDEPENDENT_LEADS:
+        return _CONVENTION
+    return f"Measured on {', '.join(leads)} only. Intervals from so few leads can read short, and were not validated."
 
 
 def _st_levels(assessment: Assessment) -> list[Section]:
@@ -126,9 +136,8 @@ def _st_levels(assessment: Assessment) -> list[Section]:
     ]
 
 
-def _model(assessment: Assessment) -> Section:
-    classification = assessment.classification
-    items = [_finding(each) for each in (*classification.superclasses, *classification.findings)]
+def model_section(assessment: Assessment) -> Section:
+    items = [_finding(each) for each in assessment.probabilities_shown]
     note = (
         "An ECG can have several patterns, so the five do not add up to 100%. A normal waveform says nothing of "
         "rate or rhythm. Sensitivity and specificity are those on PTB-XL's validation fold."
@@ -146,11 +155,13 @@ def _finding(finding: Finding) -> Item:
 
 def _recording(assessment: Assessment) -> Section:
     recording = assessment.recording
-    derived = f"{', '.join(recording.derived_leads)} computed from I and II" if recording.derived_leads else ""
+    derived = (
+        f"{', '.join(recording.derived_leads)} computed from the other limb leads" if recording.derived_leads else ""
+    )
     unread = f"The rest of its {clock(recording.duration_s)} was not assessed"
     items = (
         Item("File", recording.name or "Not named", recording.file_format),
-        Item("Patient", _patient(recording) or "Age and sex not stated"),
+        Item("Patient", _patient(recording) or "Not stated", "Read as an adult" * (recording.age_years is None)),
         Item("Signal", _signal(recording), derived),
         Item("Stretch read", assessment.stretch_words, unread * assessment.is_partial),
     )

@@ -43,7 +43,9 @@ def test_reading_the_example_with_calipers(page):
     page.get_by_role("button", name="Example").click()
     expect(page.locator("path.trace")).to_have_count(13)
     expect(page.get_by_text("Myocardial infarction pattern")).to_be_visible()
+    expect(page.locator(".ecg-bar")).to_have_count(5)
     settle(page)
+    assert page.locator(".window").bounding_box()["y"] < 420
     assert drag_and_read(page, 20, 10) == pytest.approx([800, 1, 75], rel=0.02)
 
     page.set_viewport_size({"width": 820, "height": 900})
@@ -65,6 +67,8 @@ def test_reading_the_example_with_calipers(page):
     assert "50 mm/s · 20 mm/mV · baseline filter 0.5 Hz" in sheet.extract_text()
     pick(page, "Show", "Median beats")
     expect(page.locator(".caption")).to_contain_text("median of")
+    pick(page, "Show", "Traces")
+    expect(page.locator(".caption")).to_contain_text("50 mm/s · 20 mm/mV · baseline filter 0.5 Hz")
 
 
 def test_a_table_is_asked_for_its_rate_and_pages_and_leaves_nothing_behind(page):

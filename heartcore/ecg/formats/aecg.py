@@ -4,7 +4,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from heartcore.ecg.formats.stored import Stored, age_of, age_on, first_known, sex_of, waveform_of
+from heartcore.ecg.formats.patient import age_of, age_on, first_known, sex_of
+from heartcore.ecg.formats.stored import Stored, waveform_of
 from heartcore.errors import HeartCoreError
 from heartcore.signals.waveform import Channel
 

@@ -4,7 +4,8 @@ import io
 import re
 from typing import TYPE_CHECKING
 
-from heartcore.ecg.formats.stored import Stored, age_of, age_on, first_known, sex_of, waveform_of
+from heartcore.ecg.formats.patient import age_of, age_on, first_known, sex_of
+from heartcore.ecg.formats.stored import Stored, waveform_of
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile
 from heartcore.signals.leads import STANDARD_LEADS

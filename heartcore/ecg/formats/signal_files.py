@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from heartcore.ecg.formats.stored import Stored, age_on, sex_of, stated_patient
+from heartcore.ecg.formats.patient import age_on, sex_of, stated_patient
+from heartcore.ecg.formats.stored import Stored
 from heartcore.files import InputFile, Record
 from heartcore.signals import open_edf, open_wfdb, read_edf, read_header
 

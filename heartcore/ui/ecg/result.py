@@ -10,10 +10,11 @@ from heartcore.ecg import Assessment, Recording, classifier
 from heartcore.ecg.classifier import Explanation
 from heartcore.ecg.headline import percent
 from heartcore.ecg.sheet import lay_out, lay_out_median
-from heartcore.ecg.summary import brief_measurements, recording_line
+from heartcore.ecg.summary import model_section
 from heartcore.ui import layout
 from heartcore.ui.downloads import report_buttons
-from heartcore.ui.ecg.sheet import choose_paper, show_brief, show_sheet
+from heartcore.ui.ecg.sheet import choose_paper, show_sheet
+from heartcore.ui.ecg.values import show_brief, show_probabilities
 from heartcore.ui.memory import remember
 from heartcore.ui.results import show_headline, show_limits, show_sections, show_table
 
@@ -33,7 +34,7 @@ def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessme
             layout.notice(" ".join(recording.notes))
     beat = assessment.measurements.median_beat
     paper, median = choose_paper(twelve_leads=not recording.missing_leads, has_median=beat is not None)
-    show_brief(brief_measurements(assessment), recording_line(recording))
+    show_brief(assessment)
     paper_place = st.container()
     explanation = None if median else _choose_explanation(assessment, stretch_token)
     with paper_place:
@@ -43,12 +44,14 @@ def show_ecg(recording: Recording, token: str, under_reading: Callable[[Assessme
             show_sheet(lay_out(recording, assessment.measurements.start_s, paper, explanation), "ecg sheet")
 
     show_headline(replace(summary, alerts=()))
+    if assessment.probabilities_shown:
+        show_probabilities(assessment)
+        if st.toggle("Compare with the paper's pipeline (NASNet with ELM)"):
+            _show_paper_pipeline(assessment, stretch_token)
     if under_reading:
         under_reading(assessment)
     report_buttons("ecg", assessment, token, paper=paper)
-    show_sections(summary.sections)
-    if assessment.classification.superclasses and st.toggle("Compare with the paper's pipeline (NASNet with ELM)"):
-        _show_paper_pipeline(assessment, stretch_token)
+    show_sections(section for section in summary.sections if section != model_section(assessment))
     show_limits(summary.limits)
 
 

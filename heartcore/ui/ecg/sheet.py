@@ -1,14 +1,12 @@
 """The ECG paper on the page, with its controls."""
 
 from functools import cache
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from heartcore.ecg.sheet import GAINS_MM_MV, LAYOUTS, ORDERS, SPEEDS_MM_S, Paper, Sheet, to_svg
-from heartcore.summary import Item
 
 
 @cache
@@ -22,18 +20,6 @@ def _component() -> Any:
 def show_sheet(sheet: Sheet, key: str) -> None:
     data = {"svg": to_svg(sheet), "caption": sheet.caption, "speed": sheet.speed_mm_s, "gain": sheet.gain_mm_mv}
     _component()(data=data, key=key)
-
-
-def show_brief(items: list[Item], recording: str) -> None:
-    """The line that an ECG machine prints above its traces."""
-    cells = [
-        f'<div><div class="hc-note">{escape(item.label)}</div><b style="font-size:1.2rem">{escape(item.value)}</b>'
-        + (f'<span class="hc-flag">{escape(item.flag)}</span>' if item.flag else "")
-        + "</div>"
-        for item in items
-    ]
-    name = f'<div class="hc-note" style="margin-left:auto;overflow-wrap:anywhere">{escape(recording)}</div>'
-    st.html(f'<div style="display:flex;flex-wrap:wrap;align-items:end;gap:.3rem 1.8rem">{"".join(cells)}{name}</div>')
 
 
 def choose_paper(twelve_leads: bool, has_median: bool) -> tuple[Paper, bool]:
@@ -53,13 +39,9 @@ def choose_paper(twelve_leads: bool, has_median: bool) -> tuple[Paper, bool]:
     return paper, median
 
 
-def _one_of(label: str, options: tuple, default: object, enabled: bool = True) -> Any:
-    return st.segmented_control(
-        label,
-        options,
-        default=default,
-        required=True,
-        disabled=not enabled,
-        key=f"ecg {label}",
-        persist_state="session",
-    )
+def _one_of(label: str, options: tuple, default: object, applies: bool = True) -> Any:
+    """A control that does not apply is hidden, and keeps its choice."""
+    key = f"ecg {label}"
+    if not applies:
+        return st.session_state.get(key, default)
+    return st.segmented_control(label, options, default=default, required=True, key=key, persist_state="session")

@@ -21,7 +21,9 @@ _FORMATS = (
 
 
 def show() -> None:
-    chosen = choose_input("ecg", "ECG files", _FORMATS, [_EXAMPLE])
+    # Beside the uploader, its buttons leave the paper more of a laptop's screen.
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = choose_input("ecg", "ECG files", _FORMATS, [_EXAMPLE])
     if not chosen:
         return
     if chosen.example:
