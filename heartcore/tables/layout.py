@@ -12,6 +12,7 @@ from heartcore.tables.grid import Grid, read_grids, too_many_rows
 from heartcore.tables.table import REPEAT_MARK, Table, simplify
 
 MAX_ROWS = 100_000
+_CLOCK_TIME = r"[-0-9T ]*:[0-9]{2}[0-9:.,]*Z?"
 _TOP_ROWS = 200  # the header is looked for among the first half of these
 
 
@@ -106,7 +107,7 @@ def _without_remarks(cells: pd.DataFrame) -> pd.DataFrame:
 
 def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]:
     """Positions of the header, if there is one, and of the first row of data."""
-    is_number = top.apply(lambda column: column.str.fullmatch(NUMBER_LIKE)).to_numpy(bool)
+    is_number = top.apply(lambda column: column.str.fullmatch(f"{NUMBER_LIKE}|{_CLOCK_TIME}")).to_numpy(bool)
     is_filled = (top != "").to_numpy()
     is_word = ~is_number & ~top.apply(is_missing).to_numpy(bool)
     lower_half = slice(len(top) // 2, None)

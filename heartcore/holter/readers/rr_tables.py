@@ -1,10 +1,8 @@
 """Text, CSV and Excel files of RR intervals or beat times."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile
@@ -18,6 +16,7 @@ from heartcore.tables import Table, read_table
 UNITS = {"ms": "milliseconds", "s": "seconds", "samples": "samples"}
 _TYPICAL_RR_MS = (200, 3000)
 # Under this, whole numbers are as likely to be samples at 250 to 500 Hz as milliseconds.
+# It can go no higher: one of the cohort's patients averages 485 ms over a day.
 _SUREST_MS = 420
 _CLOCK_SLIP_S = 15  # Polar Sensor Logger dates each packet afresh, so its times can step back a little
 _ARRIVAL_JITTER_S = 2.5  # phones stamp a packet of beats when it arrives, and some clocks show whole seconds
@@ -35,15 +34,7 @@ def open_table(file: InputFile) -> Table:
         raise HeartCoreError(
             f"{file.name} is a Kubios report, not a recording. Open the RR file that it was made from."
         )
-    table = read_table(file, layout.HEADINGS, max_rows=MAX_INTERVALS)
-    if table.has_header and re.fullmatch(r"[-\dT ]*:\d\d[\d:.,]*Z?", table.columns[0]):
-        # A table with only clock times and labels has no numbers, so its first beat was taken for a header.
-        first = pd.DataFrame([table.columns], [table.row_numbers[0] - 1], table.columns)
-        names = [f"column {number + 1}" for number in range(len(table.columns))]
-        cells = pd.concat([first, table.cells]).set_axis(names, axis=1)
-        problems = {position + 1: problem for position, problem in table.row_problems.items()}
-        return replace(table, cells=cells, has_header=False, row_problems=problems)
-    return table
+    return read_table(file, layout.HEADINGS, max_rows=MAX_INTERVALS)
 
 
 def read_rr_table(file: InputFile, overrides: Overrides) -> Recording:
