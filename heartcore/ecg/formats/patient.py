@@ -17,7 +17,7 @@ _STATED_SEX = re.compile(r"(?:\b|patient_?)(?:sex|gender)\b[>:=,; \t]*(\w+)", re
 _DATE = r"[:=,; \t]+([^\n]{0,20}?(?:19|20)[0-9]{2}(?:[-/.]?[0-9]{2}[-/.]?[0-9]{2})?)"
 _BORN = re.compile(rf"\b(?:dob|date of birth|birth[ _]?date|geburtsdatum){_DATE}", re.IGNORECASE)
 _RECORDED = re.compile(
-    rf"^\W*(?:(?:record(?:ed|ing)|acquisition|test|study|ecg)[ _]?)?(?:date|aufzeichnungsdatum)(?! of birth){_DATE}",
+    rf"^[# ]*(?:(?:record(?:ed|ing)|acquisition|test|study|ecg)[ _]?)?(?:date|aufzeichnungsdatum)(?! of birth){_DATE}",
     re.IGNORECASE | re.MULTILINE,
 )
 
