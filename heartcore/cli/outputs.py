@@ -77,14 +77,14 @@ def run(outputs: Outputs, named: Sequence[Path], options: Mapping[str, Any]) -> 
 
 def _put_out(outputs: Outputs, outcome: Outcome) -> dict[str, Any]:
     row = {**outcome.origin, **({"error": outcome.error} if outcome.error else outcome.result.fields)}
+    if outputs.pdf and not outcome.error:
+        _write(outputs.pdf if outputs.is_one_report else _report_path(outputs.pdf, outcome), outcome.result.pdf)
     if outputs.as_json:
         print(to_json(row))
     elif outcome.error:
         print(printable(f"{outcome.name}: {outcome.error}"), file=sys.stderr)
     else:
         print(printable(f"== {outcome.name}\n{outcome.result.text}\n"))
-    if outputs.pdf and not outcome.error:
-        _write(outputs.pdf if outputs.is_one_report else _report_path(outputs.pdf, outcome), outcome.result.pdf)
     return row
 
 
