@@ -105,7 +105,8 @@ def _own_features(table: Table, others: Sequence[str | None]) -> tuple[tuple[str
     names = [name for name in table.columns if name not in others]
     if len(names) > MAX_FEATURES:
         raise HeartCoreError(f"{table.name} has {len(names)} feature columns; the limit is {MAX_FEATURES}.")
-    columns, recoded, unused = {}, [], []
+    columns: dict[str, np.ndarray] = {}
+    recoded, unused = [], []
     for name in names:
         if is_identifier(name):
             unused.append(f"{name} (identifier)")
@@ -114,7 +115,8 @@ def _own_features(table: Table, others: Sequence[str | None]) -> tuple[tuple[str
         elif (inputs := as_inputs(table, name, MAX_CLASSES)) is None:
             unused.append(f"{name} (text)")
         else:
-            recoded += [] if "" in inputs else [name]
+            if "" not in inputs:
+                recoded.append(name)
             columns |= {f"{name}: {word}" if word else name: values.to_numpy() for word, values in inputs.items()}
     if not columns:
         raise HeartCoreError(f"{table.name} has no column of numbers or categories beside the label.")

@@ -1,6 +1,7 @@
 """Tables of CTG analyses, headed as in CTG.xls, as in fetal_health.csv, or by the fields of `Inputs`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,9 +32,10 @@ def read(source: Source) -> list[Inputs | HeartCoreError]:
     table = open_table(as_file(source))
     traces = read_traces(table)
     rows = zip(traces.values.tolist(), simulated_marks(table), identifiers(table, "SegFile"), strict=False)
+    fields: list[list[Any]] = [[*values, simulated, name] for values, simulated, name in rows]
     return [
-        HeartCoreError(traces.errors[position]) if position in traces.errors else Inputs(*[*values, *marks])
-        for position, (values, *marks) in enumerate(rows)
+        HeartCoreError(traces.errors[position]) if position in traces.errors else Inputs(*row)
+        for position, row in enumerate(fields)
     ]
 
 

@@ -80,7 +80,9 @@ def at_a_glance(assessment: Assessment, summary: Summary) -> str:
     parts += ["An entry needs checking"] if caveats(assessment.inputs) else []
     names = {TEN_YEAR_QUESTION: "Ten-year risk", PREVALENCE_QUESTION: "Diagnosed IHD in similar people"}
     parts += [
-        f"{names[verdict.question]} – {verdict.answer}" if verdict.question in names else verdict.answer
+        f"{names[verdict.question]}: {verdict.answer.replace(':', ',')}"
+        if verdict.question in names
+        else verdict.answer
         for verdict in summary.verdicts
     ]
     return "\N{EM SPACE}·\N{EM SPACE}".join(parts)
@@ -181,6 +183,8 @@ def _drivers(inputs: Inputs, explanation: Explanation) -> Section:
         for name, points in explanation.raised_by_points.items()
     ]
     note = "Each against a healthy answer at the same age and sex; they do not add up."
+    if "bp_treated" in explanation.raised_by_points:
+        note += " Treatment counts as a sign of disease, not as its cause."
     if explanation.unmoved_by:
         note += " A value that does not move it can still do harm: diagnosed people are treated, which hides the link."
     return Section(

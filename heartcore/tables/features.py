@@ -25,7 +25,7 @@ def categories(table: Table, column: str) -> pd.Series:
         return pd.Series(numbers.values).map("{:g}".format, na_action="ignore")
     if not yes_no.problems:
         return pd.Series(yes_no.values).map({0: "no", 1: "yes"})
-    texts = pd.Series(table.texts(column)).str.lower()
+    texts = pd.Series(table.texts(column)).str.normalize("NFKC").str.lower().str.rstrip(".")
     return texts.mask(texts == "")
 
 

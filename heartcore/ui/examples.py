@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from heartcore.ui.layout import notice
-
 
 def still_simulated(from_example: Sequence[bool], token: str) -> bool:
     """An invented value looks like any other, so only the user can say that none is left."""
@@ -13,10 +11,11 @@ def still_simulated(from_example: Sequence[bool], token: str) -> bool:
     with st.container():
         if all(from_example) or not any(from_example):
             return any(from_example)
+        st.caption(
+            f"{sum(from_example)} of {len(from_example)} entries are still the invented example's. "
+            "New patient starts a blank form."
+        )
         is_real = st.checkbox(
             "I have checked every entry: this is a real patient", key=f"real patient {token}", persist_state="session"
         )
-        if not is_real:
-            kept = f"{sum(from_example)} of {len(from_example)}"
-            notice(f"{kept} entries are still the invented example's. New patient starts a blank form.", "caution")
     return not is_real

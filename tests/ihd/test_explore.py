@@ -122,6 +122,12 @@ def test_a_cohort_that_cannot_be_used_is_refused(lines, words):
         cohort_of(lines)
 
 
+def test_a_category_is_one_however_it_is_typed():
+    assert cohort_of([*lines_of(), "60,44,B.,1", "61,45,\N{FULLWIDTH LATIN SMALL LETTER B},0"]).factor_names[1:] == [
+        "group b"
+    ]
+
+
 def test_an_endless_search_is_refused():
     numbers = np.random.default_rng(0).integers(2, size=(80, 41))
     lines = [",".join([*(f"x{i}" for i in range(40)), "ill"]), *(",".join(map(str, row)) for row in numbers)]

@@ -48,9 +48,10 @@ class Cohort:
         counts = zip(self.levels, np.bincount(self.outcome), strict=True)
         levels = "; ".join(f"{level}: {count:,}" for level, count in counts)
         gaps = self.items.isna().to_numpy().sum()
+        filled = f"Unknown values, which are filled in: {gaps:,}. " if gaps else ""
         return (
             f"{len(self.outcome):,} people ({levels}) and {len(self.item_names)} items. Half train, 20% validate and "
-            f"30% test. Unknown values, which are filled in: {gaps:,}. {self.about}"
+            f"30% test. {filled}{self.about}"
         )
 
     @property

@@ -10,7 +10,7 @@ from heartcore.ctg.variables import GROUPS, STATES, VARIABLES, Inputs, State
 from heartcore.ui.examples import still_simulated
 
 _FORM, _COUNTS = "ctg form", "ctg form counts"
-_FIELD_PX = dict(zip(GROUPS, (176, 236, 118), strict=True))
+_FIELD_PX = dict(zip(GROUPS, (174, 236, 118), strict=True))
 _NAMED_WHEN_MISSING = 5
 _HINTS = {
     "abnormal_stv_percent": "% of the time",

@@ -11,6 +11,8 @@ from heartcore.ui.downloads import csv_button
 from heartcore.ui.layout import chart
 from heartcore.ui.results import show_table
 
+_HALF_PX = 620  # side by side on a laptop; on a tablet, where the genes need the width, one above the other
+
 
 def show(lab: Lab, plan: Plan) -> None:
     st.caption(
@@ -29,7 +31,8 @@ def show(lab: Lab, plan: Plan) -> None:
     chosen = {regression: chosen_features(lab.cohort, generations[-1]) for regression, generations in runs.items()}
     published = paper.SELECTED if lab.cohort.is_ctg else {}
     genes = {regression.capitalize(): names for regression, names in chosen.items()} | published
-    left, right = place.container().columns(2, gap="large")
+    row = place.container(horizontal=True, gap="medium")
+    left, right = row.container(width=_HALF_PX), row.container(width=_HALF_PX)
     with left:
         chart(figures.progress(runs), "ctg generations")
         show_table(
