@@ -44,3 +44,4 @@ class Summary:
     limits: tuple[str, ...] = ()
     model_version: str = ""
     simulated: bool = False
+    patient: str = ""  # the input's own name for them, if it has one

@@ -28,6 +28,12 @@ def test_a_report_holds_the_whole_result_on_two_pages_at_most(name):
     assert len(pages[0].images) == len(study.report_figures(assessment))
 
 
+def test_a_report_without_a_label_carries_the_rows_own_id():
+    ihd = load_study("ihd")
+    pages = PdfReader(io.BytesIO(to_pdf("ihd", ihd.assess(ihd.read(sample("ihd"))[0])))).pages
+    assert all("Patient: Simulated 1" in page.extract_text() for page in pages)
+
+
 def test_text_in_a_spreadsheet_is_never_a_formula():
     row = {"=name": "@SUM(A1)", "notes": ["-1+2", "x"], "nested": {"axis_deg": -30}, "padded": " =1;=2"}
     [read_back] = csv.DictReader(io.StringIO(to_csv([row]).decode("utf-8-sig")))

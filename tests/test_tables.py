@@ -136,6 +136,11 @@ def test_a_slip_in_the_first_row_does_not_make_it_the_header():
     assert table_of("age,name,ward\n4o,Ann,1\n54,Bob,2\n61,Cy,2\n").columns == ["age", "name", "ward"]
 
 
+def test_a_row_of_units_over_one_patient_is_no_patient():
+    table = table_of("age,height,weight\n,cm,lb\n54,170,160\n", ["age"])
+    assert len(table) == 1 and table.units == {"height": "cm", "weight": "lb"}
+
+
 def test_rows_past_the_limit_are_refused():
     assert len(table_of("age\n" + "54\n" * 50, max_rows=50)) == 50
     with pytest.raises(HeartCoreError, match="more than 50 rows"):

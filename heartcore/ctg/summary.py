@@ -9,6 +9,10 @@ from heartcore.ctg.variables import GROUPS, VARIABLES, State
 from heartcore.summary import Item, Section, Summary, Tone, Verdict
 
 REVIEW = "Needs obstetric review"
+_NOT_FLAGGED = (
+    "Over five contractions in ten minutes, or repeated light decelerations, raise no alert of their own and can "
+    "still be read as normal."
+)
 _COMMON_SHARE = 0.2  # a centile says little of a value that so many traces have
 _TONES: dict[State, Tone] = {"normal": "good", "suspect": "caution", "pathologic": "danger"}
 
@@ -27,9 +31,10 @@ def summarise(assessment: Assessment) -> Summary:
         alerts=(f"{REVIEW}. {'. '.join(assessment.flags)}.",) if assessment.flags else (),
         verdicts=(_state(assessment), *_second_opinion(assessment)),
         sections=(*identity, *_drivers(explanation), *_values(explanation)),
-        limits=(tested, *card.limits),
+        limits=(tested, _NOT_FLAGGED, *card.limits),
         model_version=assessment.model_version,
         simulated=assessment.inputs.simulated,
+        patient=identifier,
     )
 
 

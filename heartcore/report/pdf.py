@@ -40,7 +40,7 @@ def to_pdf(study: str, assessment: Any, label: str = "", **sheet_options: Any) -
     """`label` names the patient. `sheet_options` set the paper of an ECG's second page."""
     package = load_study(study)
     summary, figures = package.summarise(assessment), package.report_figures(assessment)
-    label = unicodedata.normalize("NFC", " ".join(label.split()))
+    label = unicodedata.normalize("NFC", " ".join((label or summary.patient).split()))
     page_limit = 1 if study == "ecg" else 2
     with _one_at_a_time:
         charts = _chart_rows(figures)

@@ -134,14 +134,12 @@ def _locate_header(top: pd.DataFrame, known: set[str]) -> tuple[int | None, int]
         if header_at - 1 in covering and _are_units(top.iloc[header_at]):
             header_at -= 1
     below = header_at + 1
-    has_units = (
-        below < len(top) and not is_number[below].any() and words[below] > 0 and _are_units(top.iloc[below][numeric])
-    )
+    has_units = below < len(top) and not is_number[below].any() and _are_units(top.iloc[below])
     return header_at, below + int(has_units)
 
 
 def _are_units(row: pd.Series) -> bool:
-    unit = r"[\[(].*[\])]|.*/.*|m?s|sec|[mµμu]?v|bpm|%|mmhg|cm|kg|years?|units?"
+    unit = r"[\[(].*[\])]|.*/.*|m?s|sec|[mµμu]?v|bpm|%|mmhg|cm|kg|in|lbs?|years?|units?"
     filled = row[~is_missing(row)].str.lower()
     return 2 * filled.str.fullmatch(unit).sum() > len(filled)
 
