@@ -4,13 +4,14 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from heartcore.cards import load_card
+from heartcore.holter.alerts import Flag, raise_flags
 from heartcore.holter.band import Grade, load_model
 from heartcore.holter.cleaning import Kind
+from heartcore.holter.cohort import place
 from heartcore.holter.eligibility import reason_not_to_grade
-from heartcore.holter.features import graded_part
+from heartcore.holter.features import GradedPart, graded_part
 from heartcore.holter.measurement import Measurement, Settings, measure
 from heartcore.holter.recording import HOUR_S, Recording
-from heartcore.holter.rhythm import Flag, raise_flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Assessment:
     features: dict[str, float | None]  # empty without a grade
     graded_day: int | None
     model_version: str
+    rests_on_premature_beats: bool  # with no more of them than is usual in health, the band would be low
 
 
 def assess(recording: Recording, settings: Settings = Settings()) -> Assessment:  # noqa: B008
@@ -29,15 +31,22 @@ def assess(recording: Recording, settings: Settings = Settings()) -> Assessment:
     measurement = measure(recording, settings)
     part = graded_part(recording)
     reason = reason_not_to_grade(measurement, part)
+    grade = None if reason else load_model().grade(part.inputs)
     return Assessment(
         measurement=measurement,
         flags=raise_flags(measurement.rhythm, recording),
-        grade=None if reason else load_model().grade(part.inputs),
+        grade=grade,
         not_graded_because=reason,
         features={} if reason else part.values,
         graded_day=None if reason else part.day,
         model_version=load_card("holter").version,
+        rests_on_premature_beats=grade is not None and grade.band != "low" and _is_low_without_ectopy(part),
     )
+
+
+def _is_low_without_ectopy(part: GradedPart) -> bool:
+    healthy, _ = place("premature_pct", part.measurement.rhythm.premature_pct)
+    return not load_model().is_like_failure(part.inputs_with(premature_pct=healthy.high))
 
 
 def as_json(assessment: Assessment) -> dict[str, Any]:
@@ -58,9 +67,10 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
         "intervals": {"all": len(recording.rr_ms)} | {kind.name.lower(): measurement.count(kind) for kind in Kind},
         "features": assessment.features,
         "rules": [asdict(rule) for rule in grade.rules] if grade else [],
+        "rests_on_premature_beats": assessment.rests_on_premature_beats,
         "graded_day": assessment.graded_day,
         "read_as": recording.understood,
-        "notes": list(recording.notes),
+        "notes": [*recording.notes, *filter(None, [measurement.caution])],
         "settings": asdict(measurement.settings),
         "simulated": recording.simulated,
         "model_version": assessment.model_version,
@@ -73,6 +83,7 @@ def overview(assessment: Assessment) -> dict[str, str | float | None]:
     def rounded(value: float | None, decimals: int) -> float | None:
         return None if value is None else round(value, decimals)
 
+    flags = [flag.code.replace("_", " ") for flag in assessment.flags]
     return {
         "Band": grade.band if grade else "none",
         "Score": round(grade.heart_failure_score, 2) if grade else None,
@@ -81,6 +92,6 @@ def overview(assessment: Assessment) -> dict[str, str | float | None]:
         "SDNN (ms)": rounded(measurement.hrv.sdnn_ms, 0),
         "RMSSD (ms)": rounded(measurement.hrv.rmssd_ms, 0),
         "AF (%)": round(measurement.rhythm.af_pct, 1),
-        "Flags": ", ".join(flag.code.replace("_", " ") for flag in assessment.flags),
+        "Flags": ", ".join([*flags, "HRV unreliable"] if measurement.caution else flags),
         "No band because": assessment.not_graded_because,
     }

@@ -104,6 +104,9 @@ class BandModel:
             return Grade(band, failure, None, rules, ())
         return Grade(band, failure, severity, rules, self.severity.fired_rules(row))
 
+    def is_like_failure(self, row: np.ndarray) -> bool:
+        return bool(self.failure.scores(row[None])[0] >= CUT)
+
     def save(self, folder: Path) -> None:
         text = json.dumps(asdict(self), default=lambda array: array.round(8).tolist())
         (folder / MODEL_FILE).write_text(text + "\n", encoding="utf-8")

@@ -7,7 +7,7 @@ import numpy as np
 from heartcore.holter.cleaning import PAUSE_MS
 from heartcore.holter.hrv import MEASURES, Measure
 from heartcore.holter.measurement import Measurement, Settings, measure
-from heartcore.holter.recording import DAY_S, HOUR_S, Recording
+from heartcore.holter.recording import DAY_S, HOUR_S, Recording, timing_step_ms
 
 # The coarsest timing in the cohort. Its sickest patients alone were timed more finely, so without a common
 # grid the model could tell them by their recorder.
@@ -46,7 +46,10 @@ class GradedPart:
     @property
     def inputs(self) -> np.ndarray:
         """NaN for a feature that could not be measured."""
-        values = self.values
+        return self.inputs_with()
+
+    def inputs_with(self, **changed: float) -> np.ndarray:
+        values = self.values | changed
         return to_inputs(np.array([values[key] for key in FEATURES], float))
 
     @property
@@ -72,12 +75,6 @@ def graded_part(recording: Recording) -> GradedPart:
         recording = recording.part(slice(*np.searchsorted(days, [day, day + 1])))
     bare = replace(recording, rr_ms=_on_grid(recording.rr_ms), labels=None)
     return GradedPart(measure(bare, Settings("timing")), None if day is None else day + 1)
-
-
-def timing_step_ms(rr_ms: np.ndarray) -> float:
-    """The recorder's resolution: the usual step between the values that common intervals take."""
-    common = np.unique(np.clip(rr_ms, *np.percentile(rr_ms, [2, 98], method="nearest")).round())
-    return float(np.median(np.diff(common))) if len(common) > 1 else 0.0
 
 
 def _on_grid(rr_ms: np.ndarray) -> np.ndarray:

@@ -116,8 +116,9 @@ def trend_figures(measurement: Measurement) -> list[go.Figure]:
                 x=np.insert(times_s / unit_s, breaks, times_s[breaks] / unit_s).astype(np.float32),
                 y=np.insert(values, breaks, np.nan).astype(np.float32),
                 name=name,
-                mode="lines",
+                mode="lines+markers" if len(times_s) < 60 else "lines",  # a lone segment draws no line
                 line={"color": colour, "width": 1.5},
+                marker={"size": 4},
                 hovertemplate="%{y:,.1f} at %{x:.2f}",
             )
         return figure
@@ -152,7 +153,10 @@ def spectrum_figure(measurement: Measurement) -> go.Figure | None:
             fillcolor=palette.translucent(colour, 0.25),
             hovertemplate="%{y:,.0f} ms²/Hz at %{x:.3f} Hz",
         )
-    return figure.update_yaxes(type="log", dtick=1)
+        figure.add_annotation(
+            text=name, x=np.mean(BANDS_HZ[name]), y=1, yref="paper", yanchor="bottom", showarrow=False, font_size=11
+        )
+    return figure.update_yaxes(type="log", dtick=1).update_layout(showlegend=False)
 
 
 def poincare_figure(measurement: Measurement, most_points: int = 2000) -> go.Figure | None:
@@ -195,7 +199,17 @@ def histogram_figure(measurement: Measurement) -> go.Figure | None:
     return figure
 
 
+def detail_figures(measurement: Measurement) -> list[list[go.Figure]]:
+    """In rows: the trends, then the shapes. What cannot be drawn is left out."""
+    shapes = [spectrum_figure(measurement), poincare_figure(measurement), histogram_figure(measurement)]
+    rows = trend_figures(measurement), [figure for figure in shapes if figure]
+    return [row for row in rows if row]
+
+
 def report_figures(assessment: Assessment) -> list[go.Figure]:
     measurement = assessment.measurement
-    figures = [tachogram(measurement, bins=800), spectrum_figure(measurement), poincare_figure(measurement, 1000)]
+    spectrum = spectrum_figure(measurement)
+    if spectrum:  # the report draws legends, and no annotations
+        spectrum.update_layout(showlegend=True)
+    figures = [tachogram(measurement, bins=800), spectrum, poincare_figure(measurement, 1000)]
     return [figure for figure in figures if figure is not None]

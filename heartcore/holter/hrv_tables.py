@@ -22,7 +22,8 @@ def is_like_cohort(measurement: Measurement) -> bool:
     recording, settings = measurement.recording, measurement.settings
     is_a_day = _DAY_LONG_S <= recording.duration_s <= LONGEST_GRADED_S
     is_plain = not (settings.detrending_lambda or settings.lomb or settings.cleaning == "none" or recording.optical)
-    return is_a_day and is_plain and measurement.series.usable_s >= 0.75 * _DAY_LONG_S
+    is_whole = measurement.series.usable_s >= 0.75 * _DAY_LONG_S and not measurement.caution
+    return is_a_day and is_plain and is_whole
 
 
 def hrv_item(measurement: Measurement, key: str) -> Item:
@@ -38,7 +39,7 @@ def hrv_item(measurement: Measurement, key: str) -> Item:
 
 
 def hrv_sections(measurement: Measurement) -> list[Section]:
-    notes = [RANGES_NOTE if is_like_cohort(measurement) else "", measurement.method, ""]
+    notes = [RANGES_NOTE if is_like_cohort(measurement) else measurement.caution, measurement.method, ""]
     return [
         Section(group, tuple(hrv_item(measurement, key) for key in _keys(group)), note)
         for group, note in zip(GROUPS, notes, strict=True)

@@ -8,7 +8,7 @@ from heartcore.errors import HeartCoreError
 from heartcore.holter.cleaning import Cleaning, Kind, classify, classify_by_timing, resolve
 from heartcore.holter.hrv import Hrv, compute_hrv, is_measurable
 from heartcore.holter.recording import Recording
-from heartcore.holter.rhythm import Rhythm, describe_rhythm
+from heartcore.holter.rhythm import Rhythm, describe_duration, describe_rhythm
 from heartcore.holter.series import GAP_S, RESAMPLING_HZ, NormalSeries
 from heartcore.holter.spectrum import Spectrum, lomb_powers_ms2, short_term_spectrum, slow_powers_ms2
 from heartcore.holter.trends import Trends, five_minute_trends
@@ -45,6 +45,16 @@ class Measurement:
         return int(np.isin(self.kinds, kinds).sum())
 
     @property
+    def caution(self) -> str:
+        """Empty unless the HRV comes from the lesser part of the beats."""
+        if self.hrv.mean_nn_ms is None or 2 * self.count(Kind.NORMAL) >= len(self.kinds):
+            return ""
+        return (
+            f"HRV comes from only {self.count(Kind.NORMAL) / len(self.kinds):.1%} of the intervals "
+            f"({describe_duration(self.series.usable_s)}), which may not be sinus rhythm either. Do not rely on it."
+        )
+
+    @property
     def method(self) -> str:
         """The settings in words, to be printed with the result."""
         smoothing = self.settings.detrending_lambda
@@ -55,7 +65,7 @@ class Measurement:
         elif self.spectrum:
             text += (
                 f" LF and HF: cubic spline at {RESAMPLING_HZ} Hz, Welch's method, "
-                f"{len(self.spectrum.window_centres_s):,} Hann windows of {self.spectrum.window_s:.0f} s that "
+                f"Hann windows of {self.spectrum.window_s:.0f} s ({len(self.spectrum.window_centres_s):,} in all) that "
                 f"overlap by half or more and hold no gap over {GAP_S} s. "
                 "ULF and VLF: one periodogram of the whole."
             )

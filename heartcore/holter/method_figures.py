@@ -105,13 +105,16 @@ def membership_figure(result: "Comparison", column: int) -> go.Figure:
         key = list(compress(FEATURES, selector.support_))[column]
         x = from_input(key, x)
         figure.update_layout(xaxis=_axis(key))
-    for rule, (kept, colour) in enumerate(zip(result.network.kept_, cycle(palette.SERIES[:-1]))):
+    colours, first_pruned = cycle(palette.SERIES[:-1]), np.argmin(result.network.kept_)
+    for rule, kept in enumerate(result.network.kept_):
         offsets = (standard - rules.centres[rule, column]) / rules.widths[rule, column]
         figure.add_scatter(
             x=x,
             y=np.exp(log_memberships(offsets, rules.membership)),
-            name=f"Rule {rule + 1}" + ("" if kept else ", pruned"),
+            name=f"Rule {rule + 1}" if kept else "Pruned",
+            legendgroup=None if kept else "pruned",
+            showlegend=bool(kept or rule == first_pruned),
             mode="lines",
-            line={"color": colour, "width": 2.5} if kept else {"color": palette.GREY, "width": 1, "dash": "dot"},
+            line={"color": next(colours), "width": 2.5} if kept else {"color": palette.GREY, "width": 1, "dash": "dot"},
         )
     return figure

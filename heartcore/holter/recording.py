@@ -66,3 +66,14 @@ class Recording:
         start = self.start_time
         day, second = divmod(int(at_s) + start.hour * HOUR_S + start.minute * 60 + start.second, DAY_S)
         return f"{second // HOUR_S:02}:{second % HOUR_S // 60:02}:{second % 60:02} on day {day + 1}"
+
+
+def timing_step_ms(rr_ms: np.ndarray) -> float:
+    """The recorder's resolution: the usual step between the values that common intervals take."""
+    common = np.unique(np.clip(rr_ms, *np.percentile(rr_ms, [2, 98], method="nearest")).round())
+    if len(common) < 2:
+        return 0.0
+    # Weighted by size: times that were rounded to milliseconds split each value in two, 1 ms apart.
+    # The cap keeps the hole between sinus and ectopic intervals from counting for much.
+    steps = np.diff(common)
+    return float(np.quantile(steps, 0.5, weights=np.minimum(steps, 10), method="inverted_cdf"))

@@ -5,12 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from heartcore.holter.cleaning import PAUSE_MS, Kind, in_fibrillation
+from heartcore.holter.episodes import FAST_BPM, find_fast_runs, find_rate_switches
 from heartcore.holter.recording import Beat, Recording
 
 SUSTAINED_S = 30
 SLOW_BPM = 40
-FAST_BPM = 150
-FREQUENT_PREMATURE_PCT = 5
+
+
+@dataclass(frozen=True)
+class FastRun:
+    beats: int
+    rate_bpm: float
+    at_s: float
+
+
+@dataclass(frozen=True)
+class RateSwitch:
+    from_bpm: float
+    to_bpm: float
+    at_s: float
 
 
 @dataclass(frozen=True)
@@ -26,18 +39,16 @@ class Rhythm:
     fastest_at_s: float | None
     under_40_bpm_s: float
     over_150_bpm_s: float
+    fast_runs: int
+    longest_fast_run: FastRun | None
+    rate_switches: int
+    first_rate_switch: RateSwitch | None
     premature_beats: int
     premature_pct: float
     premature_from_labels: bool
     paced_pct: float
     af_pct: float  # of the time in which beats were recorded
     missing_s: float  # between time stamps, with no interval to account for it
-
-
-@dataclass(frozen=True)
-class Flag:
-    code: str
-    message: str
 
 
 def describe_rhythm(recording: Recording, by_timing: np.ndarray) -> Rhythm:
@@ -55,6 +66,9 @@ def describe_rhythm(recording: Recording, by_timing: np.ndarray) -> Rhythm:
 
     labelled = recording.marks_abnormal_beats
     premature = int(np.sum(recording.labels == Beat.ECTOPIC if labelled else by_timing == Kind.PREMATURE))
+    in_af = in_fibrillation(recording, by_timing)
+    runs = find_fast_runs(recording.rr_ms, in_af)
+    switches = find_rate_switches(recording)
     return Rhythm(
         longest_interval_s=float(rr_s[longest]),
         longest_interval_at_s=float(max(ends_s[longest] - rr_s[longest], 0)),
@@ -65,13 +79,27 @@ def describe_rhythm(recording: Recording, by_timing: np.ndarray) -> Rhythm:
         fastest_at_s=None if fastest is None else float(at_s[fastest]),
         under_40_bpm_s=time_in(rates_bpm < SLOW_BPM),
         over_150_bpm_s=time_in(rates_bpm > FAST_BPM),
+        fast_runs=len(runs),
+        longest_fast_run=_describe_run(recording, max(runs, key=lambda run: run.stop - run.start)) if runs else None,
+        rate_switches=len(switches),
+        first_rate_switch=_describe_switch(recording, switches[0]) if switches else None,
         premature_beats=premature,
         premature_pct=100 * premature / len(rr_s),
         premature_from_labels=labelled,
         paced_pct=100 * float(np.mean(recording.labels == Beat.PACED)),
-        af_pct=100 * float(rr_s[in_fibrillation(recording, by_timing)].sum() / max(rr_s[beating].sum(), 1)),
+        af_pct=100 * float(rr_s[in_af].sum() / max(rr_s[beating].sum(), 1)),
         missing_s=float(np.maximum(np.diff(ends_s) - rr_s[1:], 0)[~recording.follows[1:]].sum()),
     )
+
+
+def _describe_run(recording: Recording, run: slice) -> FastRun:
+    rr_ms = recording.rr_ms[run]
+    return FastRun(len(rr_ms), float(60_000 / rr_ms.mean()), float(recording.ends_s[run.start]))
+
+
+def _describe_switch(recording: Recording, first: int) -> RateSwitch:
+    from_bpm, to_bpm = 60_000 / np.median(recording.rr_ms[first - 20 : first + 20].reshape(2, -1), axis=1)
+    return RateSwitch(float(from_bpm), float(to_bpm), float(recording.ends_s[first]))
 
 
 def _sustained_rates(rr_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -82,37 +110,6 @@ def _sustained_rates(rr_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarr
     lasts = lasts[firsts]
     rates_bpm = 60 * (lasts - firsts + 1) / (ends_s[lasts] - ends_s[firsts] + rr_s[firsts])
     return rates_bpm.round(3), firsts, lasts
-
-
-def raise_flags(rhythm: Rhythm, recording: Recording) -> tuple[Flag, ...]:
-    flags = []
-    if count := rhythm.intervals_over_3s:
-        message = (
-            f"{count:,} interval{'s' if count > 1 else ''} of 3 s or more: a pause or lost signal. The longest is "
-            f"{describe_duration(rhythm.longest_interval_s)}, at {recording.clock(rhythm.longest_interval_at_s)}."
-        )
-        flags.append(Flag("pause", message))
-    for code, limit, total_s, extreme_bpm, at_s in (
-        ("bradycardia", f"under {SLOW_BPM}", rhythm.under_40_bpm_s, rhythm.slowest_bpm, rhythm.slowest_at_s),
-        ("tachycardia", f"over {FAST_BPM}", rhythm.over_150_bpm_s, rhythm.fastest_bpm, rhythm.fastest_at_s),
-    ):
-        if total_s and at_s is not None:
-            message = (
-                f"Sustained rate {limit} bpm for {describe_duration(total_s)} in all, "
-                f"reaching {extreme_bpm:.0f} bpm at {recording.clock(at_s)}."
-            )
-            flags.append(Flag(code, message))
-    if rhythm.af_pct:
-        share = f"{rhythm.af_pct:.1f}%" if rhythm.af_pct >= 0.1 else "under 0.1%"
-        message = (
-            f"Irregular rhythm like atrial fibrillation for {share} of the time, left out of HRV. "
-            "Intervals alone cannot prove it: check the ECG."
-        )
-        flags.append(Flag("atrial_fibrillation", message))
-    if rhythm.premature_pct >= FREQUENT_PREMATURE_PCT:
-        message = f"Frequent premature beats: {rhythm.premature_pct:.1f}% of all ({rhythm.premature_beats:,})."
-        flags.append(Flag("frequent_premature_beats", message))
-    return tuple(flags)
 
 
 def describe_duration(seconds: float) -> str:

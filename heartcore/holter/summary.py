@@ -1,12 +1,13 @@
 """A Holter assessment in words."""
 
 from heartcore.cards import load_card
+from heartcore.holter.alerts import FREQUENT_PREMATURE_PCT
 from heartcore.holter.assessment import Assessment
 from heartcore.holter.band import CUT, Band, FiredRule, Grade
 from heartcore.holter.cleaning import Kind
 from heartcore.holter.hrv_tables import hrv_sections
 from heartcore.holter.measurement import Measurement
-from heartcore.holter.rhythm import FREQUENT_PREMATURE_PCT, describe_duration
+from heartcore.holter.rhythm import describe_duration
 from heartcore.summary import Item, Section, Summary, Tone, Verdict
 
 BAND_WORDS: dict[Band, str] = {
@@ -32,7 +33,7 @@ def summarise(assessment: Assessment) -> Summary:
     return Summary(
         title="Holter HRV",
         alerts=tuple(flag.message for flag in assessment.flags),
-        verdicts=grade_verdicts(grade) if grade else (no_band,),
+        verdicts=_grade_verdicts(assessment, grade) if grade else (no_band,),
         sections=tuple(sections),
         limits=tuple(load_card("holter").limits) if grade else (),
         model_version=assessment.model_version,
@@ -40,12 +41,16 @@ def summarise(assessment: Assessment) -> Summary:
     )
 
 
-def grade_verdicts(grade: Grade) -> tuple[Verdict, Verdict]:
-    metrics = load_card("holter").metrics
+def _grade_verdicts(assessment: Assessment, grade: Grade) -> tuple[Verdict, Verdict]:
+    metrics, tone = load_card("holter").metrics, _TONES[grade.band]
     if grade.band == "low":
         doubt = (
             f"It does not exclude mild failure: {metrics['mild_graded_low'].value:.0%} of NYHA I–II were graded low."
         )
+        if assessment.flags:
+            doubt, tone = f"This is about HRV alone, and does not clear the alerts. {doubt}", "neutral"
+    elif assessment.rests_on_premature_beats:
+        doubt = "It rests on the premature beats: HRV alone would give the low band. Healthy hearts can have them too."
     else:
         doubt = (
             f"Middle and high are told apart only weakly (AUC {metrics['severity_auc'].value:.2f}): "
@@ -57,7 +62,7 @@ def grade_verdicts(grade: Grade) -> tuple[Verdict, Verdict]:
         f"{metrics['sensitivity'].value:.0%} and specificity {metrics['specificity'].value:.0%}."
     )
     return (
-        Verdict(_QUESTION, BAND_WORDS[grade.band], doubt, _TONES[grade.band]),
+        Verdict(_QUESTION, BAND_WORDS[grade.band], doubt, tone),
         Verdict("Similarity to the heart-failure recordings", format_score(grade.heart_failure_score), scale),
     )
 
@@ -105,6 +110,10 @@ def rhythm_section(measurement: Measurement) -> Section:
         Item("Premature beats", f"{rhythm.premature_pct:.2f}%", f"{rhythm.premature_beats:,} {found_by}", frequent),
         Item("Like atrial fibrillation", f"{rhythm.af_pct:.1f}%", "Of the time; brief episodes and flutter are missed"),
     ]
+    if rhythm.missing_s >= 1:
+        items.append(
+            Item("Gaps", describe_duration(rhythm.missing_s), "No intervals in the file: a pause could hide there")
+        )
     return Section("Rhythm, before cleaning", tuple(items))
 
 
@@ -130,8 +139,6 @@ def recording_section(measurement: Measurement, graded_day: int | None = None) -
         items.insert(0, Item("File", "", recording.file_name))
     if measurement.count(Kind.FIBRILLATION):
         items.append(share("In fibrillation", "Left out", Kind.FIBRILLATION))
-    if measurement.rhythm.missing_s >= 1:
-        items.append(Item("Gaps", describe_duration(measurement.rhythm.missing_s), "With no intervals in the file"))
     if graded_day:
         items.append(Item("Band taken from", f"day {graded_day}", "The first of the most complete days"))
     return Section("Recording", tuple(items), " ".join(recording.notes))

@@ -32,10 +32,10 @@ def test_cleaning_hides_no_danger(series, calm_ms):
     rr_ms = np.r_[calm_ms, 4200, calm_ms, [1700] * 30, calm_ms, [330] * 150, calm_ms]
     assessment = holter.assess(series(rr_ms))
     rhythm = assessment.measurement.rhythm
-    assert [flag.code for flag in assessment.flags] == ["pause", "bradycardia", "tachycardia"]
+    assert [flag.code for flag in assessment.flags] == ["pause", "bradycardia", "tachycardia", "fast_run"]
     assert (rhythm.longest_interval_s, rhythm.longest_interval_at_s) == pytest.approx((4.2, calm_ms.sum() / 1000))
     assert (rhythm.slowest_bpm, rhythm.fastest_bpm) == pytest.approx((60 / 1.7, 60 / 0.33), rel=1e-3)
-    assert len(holter.summarise(assessment).alerts) == 3
+    assert len(holter.summarise(assessment).alerts) == 4
 
 
 def test_fibrillation_is_measured_and_left_out():
@@ -61,7 +61,10 @@ def with_noise(day):
         (lambda day, series: replace(day, optical=True), "optical"),
         (lambda day, series: replace(day, labels=np.full(len(day.rr_ms), Beat.PACED)), "paced"),
         (lambda day, series: series(np.diff((day.ends_s * 64).round()) * 1000 / 64), "too coarsely"),
-        (lambda day, series: series(day.rr_ms[:60_000] * 1.9), "far outside"),
+        (lambda day, series: series(np.diff(((day.ends_s * 88).round() / 0.088).round())), "too coarsely"),
+        (lambda day, series: series(1200 + day.rr_ms[:60_000] / 4), "far outside"),
+        (lambda day, series: series(np.minimum(day.rr_ms, np.percentile(day.rr_ms, 75))), "fixed"),
+        (lambda day, series: series(day.rr_ms[:60_000] * 1.9), "under 40 bpm"),
     ],
 )
 def test_no_band_with_the_reason(healthy_day, series, change, reason):

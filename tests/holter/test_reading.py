@@ -1,4 +1,5 @@
 import io
+from datetime import datetime, timedelta
 
 import edfio
 import numpy as np
@@ -11,6 +12,7 @@ from heartcore import holter, signals
 from heartcore.errors import HeartCoreError
 from heartcore.files import InputFile, Record, as_record
 from heartcore.holter.recording import Beat
+from heartcore.holter.summary import rhythm_line
 
 RR_MS = (900 + 140 * np.sin(np.arange(60) * 0.7)).round()
 ENDS_S = np.cumsum(RR_MS) / 1000
@@ -110,6 +112,36 @@ def test_overrides_settle_what_is_ambiguous():
 def test_bad_tables_get_their_cause(text, message):
     with pytest.raises(HeartCoreError, match=message):
         read(text)
+
+
+def test_counts_at_500_hz_are_not_taken_for_milliseconds_in_silence(healthy_day):
+    counts = [f"{count:.0f}" for count in healthy_day.rr_ms * 0.6 + np.arange(len(healthy_day.rr_ms)) % 5]
+    with pytest.raises(HeartCoreError, match="count of samples"):
+        read("\n".join(counts))
+    assert "500 Hz" in read("\n".join(counts[:2000])).notes[0]
+    assert not read("\n".join(counts), unit="ms").notes
+
+
+def test_a_fast_day_from_a_128_hz_recorder_is_in_milliseconds():
+    ticks = np.random.default_rng(0).integers(62, 78, 40_000)
+    assert not read("\n".join(f"{end:.0f}" for end in np.cumsum(ticks) * 1000 / 128)).notes
+
+
+@pytest.mark.parametrize(
+    ("heading", "stamp"),
+    [
+        ("Time (min)", lambda at_s: f"{at_s / 60:.5f}"),
+        ("Time (h)", lambda at_s: f"{at_s / 3600:.7f}"),
+        ("Time", lambda at_s: f"{datetime(2024, 3, 1, 12, 59) + timedelta(seconds=at_s):%I:%M:%S %p}"),
+    ],
+)
+def test_other_clocks_keep_a_gap(calm_ms, heading, stamp):
+    ends_s = np.cumsum(calm_ms) / 1000 + 120 * (np.arange(len(calm_ms)) > 700)
+    rows = "".join(f"{stamp(end)},{rr},N\n" for end, rr in zip(ends_s, calm_ms, strict=True))
+    recording = read(f"{heading},RR,Morphology\n{rows}")
+    np.testing.assert_allclose(recording.ends_s, ends_s, atol=1)
+    assert recording.labels is not None
+    assert "Gaps" in rhythm_line(holter.measure(recording))
 
 
 def test_a_zero_in_a_polar_file_is_an_artefact():

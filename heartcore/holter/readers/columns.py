@@ -1,7 +1,7 @@
 """What each column of an RR table holds, from its heading and else from its values."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 
 import numpy as np
@@ -9,19 +9,20 @@ import pandas as pd
 
 from heartcore.errors import HeartCoreError
 from heartcore.holter.readers.labels import UNKNOWN, beat_codes
-from heartcore.holter.recording import DAY_S, Beat
+from heartcore.holter.recording import DAY_S, HOUR_S, Beat
 from heartcore.tables import Parsed, Table, simplify
 
 HEADINGS = ("RR", "RRI", "IBI", "NN", "RR (ms)", "RR (s)", "RR interval", "RR interval (ms)", "RR interval (s)")
 
 _UNITS = {"ms": "ms|msecs?|millis|milliseconds?", "s": "s|secs?|seconds?", "samples": "samples?"}
+_LONG_UNITS_S = {"min": 60, "minutes": 60, "h": HOUR_S, "hours": HOUR_S}
 _INTERVAL = re.compile(
     r"(rr|rri|rtor|nn|nni|ibi|pp|ppi|interbeat|beattobeat|interval)(intervall?e?s?|values?)?"
     rf"(in)?({'|'.join(_UNITS.values())})?"
 )
 _HEART_RATE = re.compile(r"^(hr|pulse)|heartrate|bpm")
 _TIME = re.compile(r"time|stamp|elapsed|zeit|^t(ms|s|sec)?$|^(sec|seconds)$")
-_LABEL = re.compile(r"label|type|annot|symbol|class|^beat$|^code$")
+_LABEL = re.compile(r"label|typ|morph|annot|symbol|class|^beat$|^code$")
 _SAMPLE_ROWS = 2000
 
 
@@ -58,6 +59,9 @@ def read_column(table: Table, name: str) -> Column:
     if cells.head(_SAMPLE_ROWS).str.contains(r"\d:\d\d").mean() > 0.5:
         return _read_clock(table, name)
     words = re.findall(r"[a-z]+", f"{name} {table.units.get(name, '')}".lower())
+    if words and words[-1] in _LONG_UNITS_S and _TIME.search(simplify(name)):
+        numbers = table.numbers(name)
+        return Column(name, replace(numbers, values=numbers.values * _LONG_UNITS_S[words[-1]]), "s")
     stated = (unit for unit, spelling in _UNITS.items() if words and re.fullmatch(spelling, words[-1]))
     return Column(name, table.numbers(name), next(stated, None))
 
@@ -69,9 +73,11 @@ def _read_clock(table: Table, name: str) -> Column:
         seconds = (dated - dated.dropna().iloc[0]).dt.total_seconds().to_numpy(float)
         start_time = pd.Timestamp(cells[dated.notna()].iloc[0]).time()
     else:
-        pattern = r"(?:^|[\s\[])(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)\]?$"
-        parts = cells.str.replace(",", ".").str.extract(pattern).astype(float)
-        seconds = (3600 * parts[0].fillna(0) + 60 * parts[1] + parts[2]).to_numpy(float)
+        pattern = r"(?:^|[\s\[])(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)(?: ?([AP])M)?\]?$"
+        parts = cells.str.replace(",", ".").str.upper().str.extract(pattern)
+        hours, minutes, second = parts[[0, 1, 2]].astype(float).to_numpy().T
+        hours = np.where(parts[3].isin(["A", "P"]), hours % 12 + 12 * parts[3].isin(["P"]), np.nan_to_num(hours))
+        seconds = HOUR_S * hours + 60 * minutes + second
         seconds = seconds + DAY_S * np.cumsum(np.diff(seconds, prepend=seconds[0]) < -DAY_S / 2)  # midnights
     problems = {
         position: f'{table.where(position, name)}: "{cells.iloc[position][:40]}" is not a time such as 13:05:59.250.'

@@ -10,14 +10,16 @@ from heartcore.holter.cleaning import PAUSE_MS
 from heartcore.holter.readers import columns as layout
 from heartcore.holter.readers.columns import Column
 from heartcore.holter.readers.labels import NOT_A_BEAT, UNKNOWN
-from heartcore.holter.recording import MAX_INTERVALS, MIN_INTERVALS, STAMP_TOLERANCE_S, Beat, Recording
+from heartcore.holter.recording import MAX_INTERVALS, MIN_INTERVALS, STAMP_TOLERANCE_S, Beat, Recording, timing_step_ms
 from heartcore.tables import Table, read_table
 
 UNITS = {"ms": "milliseconds", "s": "seconds", "samples": "samples"}
 _TYPICAL_RR_MS = (200, 3000)
 # Under this, whole numbers are as likely to be samples at 250 to 500 Hz as milliseconds.
-# It can go no higher: one of the cohort's patients averages 485 ms over a day.
 _SUREST_MS = 420
+# Samples at 500 Hz reach this at 50 bpm. A workout can be as fast, but seldom for so many beats.
+_SUREST_LONG_MS = 600
+_LONG_INTERVALS = 30_000
 _CLOCK_SLIP_S = 15  # Polar Sensor Logger dates each packet afresh, so its times can step back a little
 _ARRIVAL_JITTER_S = 2.5  # phones stamp a packet of beats when it arrives, and some clocks show whole seconds
 
@@ -55,6 +57,14 @@ def read_rr_table(file: InputFile, overrides: Overrides) -> Recording:
     else:
         clocks = [column for column in columns if column.name != beats.name and (column.rises or column.is_clock)]
         recording = _from_intervals(table, beats, values, labels, clocks, overrides)
+    is_assumed = (
+        not (overrides.unit or overrides.rate_hz or beats.stated_unit) and "milliseconds" in recording.understood
+    )
+    if is_assumed and _may_be_500_hz(recording.rr_ms):
+        notes.append(
+            "The file gives no unit, and as milliseconds its rate is over 100 bpm. If it counts samples, "
+            "as at 500 Hz, every figure here is wrong: set the unit."
+        )
     return replace(
         recording,
         labels=None
@@ -108,12 +118,11 @@ def _scale(table: Table, column: Column, intervals: np.ndarray, overrides: Overr
     typical = float(np.median(intervals)) if len(intervals) else 0.0
     where = f"{table.name}: the typical interval in {_describe(table, column.name)} is {typical:g}"
     unit = overrides.unit or ("samples" if overrides.rate_hz else column.stated_unit)
-    if unit is None and (typical <= 3 or typical >= _SUREST_MS):
+    is_doubtful = typical < _SUREST_MS or (len(intervals) >= _LONG_INTERVALS and _may_be_500_hz(intervals))
+    if unit is None and (typical <= 3 or not is_doubtful):
         unit = "s" if typical <= 3 else "ms"
     if unit is None:
-        other = (
-            "a heart rate, which gives no HRV" if typical < _TYPICAL_RR_MS[0] else "milliseconds at a very fast rate"
-        )
+        other = "a heart rate, which gives no HRV" if typical < _TYPICAL_RR_MS[0] else "milliseconds at a fast rate"
         raise HeartCoreError(
             f"{where}. That may be a count of samples, or {other}. Give the unit, and the rate for samples."
         )
@@ -126,6 +135,12 @@ def _scale(table: Table, column: Column, intervals: np.ndarray, overrides: Overr
     if not _TYPICAL_RR_MS[0] <= typical * scale <= _TYPICAL_RR_MS[1]:
         raise HeartCoreError(f"{where}, which in {words} is no heartbeat. Check the column and the unit.")
     return scale, words
+
+
+def _may_be_500_hz(intervals: np.ndarray) -> bool:
+    """Counts take every whole value, whereas most Holters' milliseconds come in steps of 4 or 8."""
+    is_whole = np.allclose(intervals, intervals.round(), rtol=0, atol=1e-6)
+    return is_whole and bool(np.median(intervals) < _SUREST_LONG_MS) and timing_step_ms(intervals) == 1
 
 
 def _from_times(

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from heartcore.holter import Measurement, figures, measure_stretch
@@ -19,15 +20,15 @@ _KEY_MEASURES = ("mean_hr_bpm", "sdnn_ms", "rmssd_ms", "lf_hf_ratio")
 def show(whole: Measurement, patient: str) -> None:
     span_s = _stretch_controls(whole, patient)
     with errors_shown():
-        shown = whole
+        shown, inputs = whole, (patient, whole.settings, span_s)
         if span_s:
-            shown = remember(
-                "holter", "stretch", (patient, whole.settings, span_s), lambda: measure_stretch(whole, *span_s)
-            )
+            shown = remember("holter", "stretch", inputs, lambda: measure_stretch(whole, *span_s))
             _name_stretch(shown)
+        if shown.caution:
+            notice(shown.caution)
         _show_key_values(shown)
         _show_tachogram(shown, patient, span_s)
-        _show_plots(shown)
+        _show_plots(remember("holter", "figures", inputs, lambda: figures.detail_figures(shown)))
         _show_tables(shown)
 
 
@@ -84,15 +85,15 @@ def _show_tachogram(shown: Measurement, patient: str, span_s: tuple[float, float
         if boxes := st.session_state[key].selection.box:
             _set_stretch(patient, *figures.selected_minutes(shown, boxes[0]["x"]))
 
-    figure = figures.tachogram(shown).update_layout(dragmode="select", selectdirection="h")
+    figure = remember("holter", "tachogram", (key, shown.settings), lambda: figures.tachogram(shown))
+    figure.update_layout(dragmode="select", selectdirection="h")
     chart(figure, key, on_select=take_selection, selection_mode="box")
     st.caption("Drag across the tachogram to zoom in on a stretch and get its HRV.")
 
 
-def _show_plots(shown: Measurement) -> None:
-    shapes = [figures.spectrum_figure(shown), figures.poincare_figure(shown), figures.histogram_figure(shown)]
-    for row in (figures.trend_figures(shown), [figure for figure in shapes if figure]):
-        for column, figure in zip(st.columns(len(row)) if row else (), row, strict=True):
+def _show_plots(rows: list[list[go.Figure]]) -> None:
+    for row in rows:
+        for column, figure in zip(st.columns(len(row)), row, strict=True):
             with column:
                 chart(figure, f"holter {figure.layout.title.text}")
 
