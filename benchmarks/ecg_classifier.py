@@ -30,7 +30,10 @@ def run() -> Iterator[Row]:
     # Untrained weights take as long as trained ones. PyTorch gets one thread too, and its faster memory layout.
     torch.set_num_threads(1)
     networks = [
-        (member.view, member.network(len(model.calibration.codes)).eval().to(memory_format=torch.channels_last))
+        (
+            member.view,
+            member.network(corpus.labels_for(member.view).shape[1]).eval().to(memory_format=torch.channels_last),
+        )
         for member in RECIPE.members
     ]
     yield Row(

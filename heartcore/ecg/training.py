@@ -11,7 +11,7 @@ from heartcore.ecg.classifier.training.corpus import TEST_FOLD, TRAINING_FOLDS, 
 
 
 def train(seed: int, folder: Path) -> Card:
-    """Takes about an hour. An interrupted run resumes from its checkpoints, and leaves `folder` as it was."""
+    """Takes about half an hour. An interrupted run resumes from its checkpoints, and leaves `folder` as it was."""
     from heartcore.ecg.classifier.training.building import Builder  # evaluating needs no PyTorch
 
     training, validation = load_corpus(TRAINING_FOLDS), load_corpus(VALIDATION_FOLD)

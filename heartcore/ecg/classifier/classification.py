@@ -9,7 +9,6 @@ from heartcore.ecg.classifier.results import Classification, Finding
 from heartcore.ecg.classifier.vocabulary import FINDINGS, REVERSALS, STATEMENT_GROUPS, SUPERCLASSES, Term
 from heartcore.ecg.recording import Recording
 
-REVERSAL_THRESHOLD = 0.5
 _RECORDINGS_AT_ONCE = 56
 _NOT_STATEMENTS = {*SUPERCLASSES, *STATEMENT_GROUPS, *REVERSALS} - {"NORM"}
 
@@ -45,9 +44,8 @@ def _classify_stretches(stretches: Sequence[Stretch], with_paper: bool, model: M
 def _classification(
     stretch: Stretch, probabilities: dict[str, float], paper: dict[str, float] | None, model: Model
 ) -> Classification:
-    reversal = max(REVERSALS, key=probabilities.__getitem__)
-    if probabilities[reversal] >= REVERSAL_THRESHOLD:
-        return Classification(REVERSALS[reversal].advice)
+    if suspected := [code for code, reversal in REVERSALS.items() if probabilities[code] >= reversal.threshold]:
+        return Classification(REVERSALS[max(suspected, key=probabilities.__getitem__)].advice)
     points = model.calibration.operating_points
 
     def finding(code: str, term: Term) -> Finding:

@@ -25,7 +25,8 @@ def explain(recording: Recording, code: str) -> Explanation:
     stretch = readable_stretch(recording)
     if isinstance(stretch, str):
         raise HeartCoreError(stretch)
-    by_sample = evidence(model, stretch.prepared, code)
+    # Squared, or the many tiny falls that any erasure causes would outweigh the few that decide.
+    by_sample = evidence(model, stretch.prepared, code) ** 2
     steps = by_sample.shape[1] // STEP_SAMPLES
     weights = by_sample[:, : steps * STEP_SAMPLES].reshape(len(STANDARD_LEADS), steps, -1).mean(axis=2) + 1e-12
     shares = dict(zip(STANDARD_LEADS, (weights.sum(axis=1) / weights.sum()).tolist(), strict=True))

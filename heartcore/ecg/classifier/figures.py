@@ -24,7 +24,7 @@ def precision_recall_figure(classes: Mapping[str, Any]) -> go.Figure:
 
 def loss_figure(curve: Sequence[Mapping[str, float]], title: str) -> go.Figure:
     figure = go.Figure()
-    for number, (key, name) in enumerate({"training": "Training, disturbed", "validation": "Fold 9"}.items()):
+    for number, (key, name) in enumerate({"training": "Folds 1 to 8 (training)", "validation": "Fold 9"}.items()):
         line = {"color": palette.SERIES[number], "dash": _DASHES[number]}
         figure.add_scatter(
             x=[point["epoch"] for point in curve], y=[point[key] for point in curve], name=name, line=line

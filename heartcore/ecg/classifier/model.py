@@ -68,8 +68,9 @@ class Model:
         in_crops = activate(self.run(STRIP.file, STRIP, prepared).astype(float), "sigmoid")
         in_strip = in_crops.mean(axis=1).clip(1e-9, 1 - 1e-9)
         in_beat = self.run(BEAT.file, BEAT, [typical_beat(strip) for strip in prepared]).mean(axis=1)
-        share = np.asarray(beat_shares)
-        return share * in_beat + (1 - share) * np.log(in_strip / (1 - in_strip))
+        share, strip_logits = np.asarray(beat_shares), np.zeros(in_beat.shape)
+        strip_logits[:, : in_strip.shape[1]] = np.log(in_strip / (1 - in_strip))
+        return share * in_beat + (1 - share) * strip_logits
 
     def paper_scores(self, prepared: Sequence[np.ndarray]) -> np.ndarray:
         elm = self._elm

@@ -1,6 +1,6 @@
 """Which stretch of a recording the networks may read, or why none.
 
-The signal limits lie just outside what the training folds of PTB-XL hold.
+The signal limits lie at the edge of what PTB-XL's training and validation folds hold.
 """
 
 from dataclasses import dataclass
@@ -10,12 +10,11 @@ import numpy as np
 
 from heartcore.ecg.classifier.preparation import RATE_HZ, prepare
 from heartcore.ecg.classifier.views import aligned_beats, steepness_of
-from heartcore.ecg.recording import STANDARD_LEADS, Recording
+from heartcore.ecg.ranges import is_child
+from heartcore.ecg.recording import ADULT_YEARS, STANDARD_LEADS, STRETCH_S, Recording
 
-STRETCH_S = 10
 SHORTEST_S = 5
 SEARCHED_S = 120
-ADULT_YEARS = 18
 HIGHEST_RATE_HZ = 4096
 
 _FLAT_MV = 0.06
@@ -63,7 +62,7 @@ def readable_stretch(recording: Recording) -> Stretch | str:
 def _recording_fault(recording: Recording) -> str | None:
     if recording.missing_leads:
         return f"The classifier needs all twelve leads. Missing: {', '.join(recording.missing_leads)}."
-    if recording.age_years is not None and recording.age_years < ADULT_YEARS:
+    if is_child(recording):
         return f"The stated age is under {ADULT_YEARS}, and the classifier applies adult criteria."
     if not recording.calibrated:
         return "The file states no voltage scale, and the classifier depends on true amplitudes."
@@ -133,7 +132,8 @@ def _waveform_fault(prepared: np.ndarray) -> str | None:
     if leads := _named(noisy):
         return f"No two beats are alike in {leads}: noise, or a chaotic rhythm. Look at the trace, and record again."
     limbs = beats[:6].mean(axis=1)
-    if (limbs[2:] - _LIMB_FROM_I_AND_II @ limbs[:2]).std(axis=1).max() > _LIMB_MISMATCH * limbs[:3].std():
+    allowed_mv = _LIMB_MISMATCH * limbs[:3].std() + 2 * noise_mv[:6].min() / np.sqrt(beats.shape[1])
+    if (limbs[2:] - _LIMB_FROM_I_AND_II @ limbs[:2]).std(axis=1).max() > allowed_mv:
         return (
             "The limb leads contradict each other (III is not II minus I, or the like): mislabelled, rescaled or noisy."
         )

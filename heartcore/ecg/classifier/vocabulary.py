@@ -53,27 +53,50 @@ STATEMENT_GROUPS = {
 
 
 class Reversal(NamedTuple):
-    """Two exchanged electrodes: each limb lead then shows `signs` times the true lead at `sources`."""
+    """A wiring fault: each lead then shows `signs` times the true lead that one of `orders` names."""
 
     advice: str
-    sources: tuple[int, ...]
-    signs: tuple[int, ...]
+    threshold: float
+    orders: tuple[tuple[int, ...], ...]
+    signs: tuple[int, ...] = (1,) * 12
 
-    def applied_to(self, signals: np.ndarray) -> np.ndarray:
-        changed = signals.copy()
-        changed[..., :6, :] = signals[..., self.sources, :] * np.array(self.signs)[:, None]
-        return changed
+    def applied_to(self, signals: np.ndarray, variant: int = 0) -> np.ndarray:
+        return signals[..., self.orders[variant % len(self.orders)], :] * np.array(self.signs)[:, None]
 
 
+_LIMBS, _CHEST = tuple(range(6)), tuple(range(6, 12))
+
+
+def _exchanged(first: int, second: int) -> tuple[int, ...]:
+    return tuple({first: second, second: first}.get(lead, lead) for lead in _LIMBS + _CHEST)
+
+
+# Most thresholds are low, for a missed fault gives a wrong answer and a false alarm only withholds one.
 REVERSALS = {
     "ARMS_REVERSED": Reversal(
         "Probable arm-lead reversal (or dextrocardia). Check the arm electrodes and record again.",
-        (0, 2, 1, 4, 3, 5),
-        (-1, 1, 1, 1, 1, 1),
+        threshold=0.25,
+        orders=((0, 2, 1, 4, 3, 5, *_CHEST),),
+        signs=(-1,) + (1,) * 11,
     ),
     "ARM_LEG_REVERSED": Reversal(
         "Probable reversal of the right-arm and left-leg leads. Check the electrodes and record again.",
-        (2, 1, 0, 5, 4, 3),
-        (-1, -1, -1, 1, 1, 1),
+        threshold=0.25,
+        orders=((2, 1, 0, 5, 4, 3, *_CHEST),),
+        signs=(-1,) * 3 + (1,) * 9,
+    ),
+    "INVERTED": Reversal(
+        "Every lead seems to be upside down. Check the polarity of the export.",
+        threshold=0.5,
+        orders=(_LIMBS + _CHEST,),
+        signs=(-1,) * 12,
+    ),
+    # Exchanged neighbours look too much like ordinary variation to be told apart.
+    "CHEST_EXCHANGED": Reversal(
+        "The chest leads seem to be out of order. Check V1 to V6 and record again.",
+        threshold=0.25,
+        orders=(_LIMBS + _CHEST[::-1], *(_exchanged(one, other) for one in _CHEST for other in range(one + 2, 12))),
     ),
 }
+# The last outputs, which the strip networks lack: one beat shows these faults as well as a strip does.
+BEAT_ONLY = ["INVERTED", "CHEST_EXCHANGED"]

@@ -43,17 +43,19 @@ def _scores(card: Card) -> None:
     classes = card.details["classes"][pipeline]
     names = {code: f"{name} ({code})" for code, name in SUPERCLASSES.items()}
     _show_measures("Class", names, classes, _PAPER_MEASURES)
-    roc, precision_recall, loss = st.columns(3, gap="medium")
+    roc, precision_recall = st.columns(2, gap="large")
     with roc:
         chart(figures.roc_figure(classes), "roc")
     with precision_recall:
         chart(figures.precision_recall_figure(classes), "precision and recall")
+    st.caption("The dots mark the thresholds, which were set on fold 9.")
+    loss, comparison = st.columns(2, gap="large", vertical_alignment="center")
     with loss:
         title = "Loss of one of its networks" if pipeline == "default" else "Loss of the NASNet"
         chart(figures.loss_figure(card.details["loss_curves"][pipeline], title), "loss")
-    st.caption("The dots mark the thresholds, which were set on fold 9.")
-    for claim in card.paper:
-        notice(f"We measure {claim.ours}. {claim.note}", label=f"The paper reports {claim.paper} accuracy.")
+    with comparison:
+        for claim in card.paper:
+            notice(f"We measure {claim.ours}. {claim.note}", label=f"The paper reports {claim.paper} accuracy.")
 
 
 def _findings(card: Card) -> None:

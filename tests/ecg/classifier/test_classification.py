@@ -37,9 +37,17 @@ def test_the_example_is_normal_by_both_pipelines(ecg):
     assert len(result.statements) == 71 and result.statements["SR"] > result.statements["AFIB"]
 
 
-def test_another_sources_infarction_is_found_and_traced_to_the_inferior_leads(infarct):
+def test_another_sources_infarction_is_found_and_traced_first_to_an_inferior_lead(infarct):
     assert {"MI", "INFERIOR_MI"} <= calls(classify(infarct))
-    assert set(list(explain(infarct, "INFERIOR_MI").lead_shares)[:2]) <= {"II", "III", "aVF"}
+    assert next(iter(explain(infarct, "INFERIOR_MI").lead_shares)) in {"II", "III", "aVF"}
+
+
+@pytest.mark.parametrize(("code", "leads"), [("INFERIOR_MI", "II III aVF"), ("ANTERIOR_MI", "V1 V2 V3 V4")])
+def test_infarctions_are_traced_mostly_to_their_own_leads(first_records, code, leads):
+    rows = np.flatnonzero(first_records.labels[code])
+    recordings = [Recording(first_records.signals_mv(row), STANDARD_LEADS, 100) for row in rows]
+    shares = [explain(each, code).lead_shares for each in recordings if code in calls(classify(each))]
+    assert np.mean([sum(each[lead] for lead in leads.split()) for each in shares]) > 0.5
 
 
 def test_a_ventricular_premature_beat_is_found_and_marked_where_it_is(reference):

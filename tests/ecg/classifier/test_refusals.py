@@ -42,6 +42,8 @@ DAMAGE = {
     "mislabelled limb leads": (lambda mv: mv[[0, 1, 2, 5, 4, 3, *range(6, 12)]], "limb leads contradict"),
     "arms reversed": (REVERSALS["ARMS_REVERSED"].applied_to, "arm-lead reversal"),
     "arm and leg reversed": (REVERSALS["ARM_LEG_REVERSED"].applied_to, "right-arm and left-leg"),
+    "inverted": (lambda mv: -mv, "upside down"),
+    "V1 and V5 exchanged": (lambda mv: mv[[*range(6), 10, 7, 8, 9, 6, 11]], "out of order"),
     "too short": (lambda mv: mv[:, :4000], "too short"),
     "empty": (lambda mv: mv[:, :0], "too short"),
 }
@@ -76,7 +78,7 @@ def test_an_eighteen_year_old_is_classified(ecg):
 def test_a_reversal_matches_what_exchanged_electrodes_record():
     def limb_leads(right, left, foot):
         augmented = [right - (left + foot) / 2, left - (right + foot) / 2, foot - (right + left) / 2]
-        return np.array([left - right, foot - right, foot - left, *augmented])
+        return np.array([left - right, foot - right, foot - left, *augmented, *NOISE[6:]])
 
     right, left, foot = NOISE[:3]
     true = limb_leads(right, left, foot)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from heartcore.ecg.classifier.model import Model
-from heartcore.ecg.classifier.training.batches import batches
+from heartcore.ecg.classifier.training.batches import Batching, batches
 from heartcore.ecg.classifier.training.calibrating import best_threshold
 from heartcore.ecg.classifier.training.scores import macro_auroc
-from heartcore.ecg.classifier.views import BEAT, STRIP
+from heartcore.ecg.classifier.views import BEAT
 from heartcore.ecg.classifier.vocabulary import REVERSALS
 
 
@@ -22,13 +22,13 @@ def test_the_corpus_holds_what_the_reader_reads(reference, validation):
 
 
 def test_a_reversed_example_teaches_only_reversal_and_spoils_no_record(first_records):
-    strips, labels = first_records.strips.copy(), first_records.labels.copy()
-    batch = next(batches(first_records, STRIP, size=64, lead_dropout=0.1, seed=0))
+    beats, labels = first_records.beats.copy(), first_records.labels.copy()
+    batch = next(batches(first_records, BEAT, Batching(size=64), seed=0))
     is_reversal = first_records.labels.columns.isin(REVERSALS)
     reversed_rows = batch.labels[:, is_reversal].any(axis=1)
-    assert reversed_rows.sum() == 4
+    assert reversed_rows.sum() == 8
     assert not batch.weights[reversed_rows][:, ~is_reversal].any()
-    assert np.array_equal(strips, first_records.strips) and labels.equals(first_records.labels)
+    assert np.array_equal(beats, first_records.beats) and labels.equals(first_records.labels)
 
 
 def test_the_best_threshold_is_half_the_best_f_score():
@@ -43,7 +43,7 @@ def builder(first_records, tmp_path):
     from heartcore.ecg.classifier.training.fitting import Schedule
     from heartcore.ecg.classifier.training.recipe import Member, Recipe
 
-    member = Member(BEAT, (16, 16), Schedule(15, batch_size=32), seed_offset=0)
+    member = Member(BEAT, (16, 16), Schedule(15, batching=Batching(size=32)), seed_offset=0)
     return Builder(first_records, first_records, 0, tmp_path, Recipe((member,), search_trials=1, nasnet_epochs=1))
 
 

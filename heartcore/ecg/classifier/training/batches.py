@@ -1,18 +1,26 @@
 """Endless training batches: random crops, with leads lost, rescaled or reversed."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from heartcore.ecg.classifier.training.corpus import Corpus
 from heartcore.ecg.classifier.views import View
 from heartcore.ecg.classifier.vocabulary import REVERSALS, SUPERCLASSES
 
-_STATEMENT_WEIGHT = 0.3  # in the loss, beside 1 for a superclass
-_GAIN_SPREAD = 0.05
 _REVERSED_PER_BATCH = 2  # of each kind
+
+
+@dataclass(frozen=True)
+class Batching:
+    size: int = 128
+    lead_dropout: float = 0.1
+    gain_spread: float = 0.05
+    statement_weight: float = 0.3  # in the loss, beside 1 for a superclass
 
 
 class Batch(NamedTuple):
@@ -21,29 +29,33 @@ class Batch(NamedTuple):
     weights: np.ndarray  # of each label in the loss
 
 
-def batches(corpus: Corpus, view: View, size: int, lead_dropout: float, seed: int) -> Iterator[Batch]:
-    random = np.random.default_rng(seed)
+def batches(corpus: Corpus, view: View, batching: Batching, seed: int) -> Iterator[Batch]:
+    random, size = np.random.default_rng(seed), batching.size
     windows = sliding_window_view(corpus.seen_as(view), view.crop_samples, axis=-1)
-    labels, weights = corpus.labels.to_numpy(np.float32), _loss_weights(corpus)
-    is_reversal = corpus.labels.columns.isin(REVERSALS)
+    table = corpus.labels_for(view)
+    labels, is_reversal = table.to_numpy(np.float32), table.columns.isin(REVERSALS)
+    weights = _loss_weights(table.columns, corpus.diagnosed, batching.statement_weight)
     while True:
         order = random.permutation(len(labels))
         for rows in order[: len(order) // size * size].reshape(-1, size):
             batch = Batch(windows[rows, :, random.integers(windows.shape[2], size=size)], labels[rows], weights[rows])
-            for kind, (code, reversal) in enumerate(REVERSALS.items()):
+            for kind, code in enumerate(table.columns[is_reversal]):
+                reversal = REVERSALS[code]
                 chosen = slice(kind * _REVERSED_PER_BATCH, (kind + 1) * _REVERSED_PER_BATCH)
-                batch.crops_mv[chosen] = reversal.applied_to(batch.crops_mv[chosen])
-                batch.labels[chosen] = corpus.labels.columns == code
+                batch.crops_mv[chosen] = reversal.applied_to(
+                    batch.crops_mv[chosen], int(random.integers(len(reversal.orders)))
+                )
+                batch.labels[chosen] = table.columns == code
                 batch.weights[chosen] = is_reversal
             shape = (*batch.crops_mv.shape[:2], 1)
-            gains = random.normal(1, _GAIN_SPREAD, shape) * (random.random(shape) >= lead_dropout)
+            gains = random.normal(1, batching.gain_spread, shape) * (random.random(shape) >= batching.lead_dropout)
             batch.crops_mv[:] *= gains.astype(np.float32)
             yield batch
 
 
-def _loss_weights(corpus: Corpus) -> np.ndarray:
-    decisive = corpus.labels.columns.isin([*SUPERCLASSES, *REVERSALS])
-    weights = np.tile(np.where(decisive, 1, _STATEMENT_WEIGHT).astype(np.float32), (len(corpus.labels), 1))
+def _loss_weights(codes: pd.Index, diagnosed: np.ndarray, statement_weight: float) -> np.ndarray:
+    decisive = codes.isin([*SUPERCLASSES, *REVERSALS])
+    weights = np.tile(np.where(decisive, 1, statement_weight).astype(np.float32), (len(diagnosed), 1))
     # A record without a superclass is not normal, but what else it is was never judged.
-    weights[~corpus.diagnosed, 1 : len(SUPERCLASSES)] = 0
+    weights[~diagnosed, 1 : len(SUPERCLASSES)] = 0
     return weights / len(SUPERCLASSES)

@@ -69,7 +69,7 @@ class Builder:
         self, design: object, create: Callable[[int], Network], view: View, schedule: Schedule, seed: int
     ) -> tuple[Network, list[dict[str, float]]]:
         torch.manual_seed(seed)
-        network = create(self.training.labels.shape[1])
+        network = create(self.training.labels_for(view).shape[1])
 
         def train() -> dict[str, Any]:
             curve = fit(network, view, schedule, self.training, seed, self.validation)

@@ -5,10 +5,10 @@ from scipy.optimize import minimize
 
 from heartcore.ecg.classifier.model import Calibration, Model, OperatingPoint, Platt
 from heartcore.ecg.classifier.training.corpus import Corpus
-from heartcore.ecg.classifier.vocabulary import FINDINGS, REVERSALS, SUPERCLASSES
+from heartcore.ecg.classifier.vocabulary import BEAT_ONLY, FINDINGS, REVERSALS, SUPERCLASSES
 from heartcore.learn.metrics import BinaryCounts, roc_auc
 
-BEAT_SHARE = 0.35
+BEAT_SHARE = 0.25
 # A finding is reported only with this much support.
 LEAST_CASES, LEAST_AUROC, LEAST_F_SCORE = 15, 0.9, 0.5
 # The networks' logits are nearly calibrated, so a rare statement's few cases may move them only a little.
@@ -17,7 +17,8 @@ _PULL_TO_IDENTITY = 5.0
 
 def calibrate(model: Model, validation: Corpus) -> Calibration:
     codes = list(validation.labels)
-    beat_shares = [0.0 if code in validation.rhythm_codes else BEAT_SHARE for code in codes]
+    exceptions = dict.fromkeys(validation.rhythm_codes, 0.0) | dict.fromkeys(BEAT_ONLY, 1.0)
+    beat_shares = [exceptions.get(code, BEAT_SHARE) for code in codes]
     scores = model.scores(list(validation.strips), beat_shares)
     cases = {code: validation.cases(code, scores[:, column]) for column, code in enumerate(codes)}
     # PTB-XL marks no reversals, so those outputs stay as trained.

@@ -19,9 +19,10 @@ LIMITS = [
     "ST-elevation infarction as such.",
     "It reports only the findings on its list. Second- and third-degree AV block, ventricular tachycardia, "
     "pre-excitation, long QT and electrolyte changes were too rare to validate.",
-    "It learnt from adults' resting ECGs from one maker's devices, 1989 to 1996, and was scored on no others. "
-    "Its probabilities assume that mix of patients, over half of whom had an abnormal ECG.",
+    "It learnt from adults' resting ECGs from one maker's devices, 1989 to 1996, and was scored on no "
+    "other. Its probabilities assume that mix of patients, over half of whom had an abnormal ECG.",
     "The labels are readings of the ECG, not imaging or outcomes. In a paced rhythm the five classes are not validated.",
+    "Misplaced electrodes can go unnoticed: above all exchanged neighbouring chest leads, or left arm and left leg.",
 ]
 _PUBLISHED = [
     Score(label="Macro AUROC of resnet1d_wang, the best in the PTB-XL benchmark (published)", value=0.930),

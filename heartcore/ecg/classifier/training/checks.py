@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -29,7 +30,8 @@ def with_wander_and_hum(signals_mv: np.ndarray, random: np.random.Generator, rat
 def disturbance_checks(model: Model, validation: Corpus, seed: int) -> list[dict[str, str | float | None]]:
     """For each disturbance: the share refused, and among the rest the score and the agreement with the original."""
     random = np.random.default_rng(seed)
-    arms, arm_and_leg = REVERSALS.values()
+    arms, arm_and_leg, inverted, chest = REVERSALS.values()
+    variants = count()
     changes: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "As recorded": np.asarray,
         "0.5 mV of wander and 0.1 mV of mains hum": partial(with_wander_and_hum, random=random),
@@ -37,6 +39,8 @@ def disturbance_checks(model: Model, validation: Corpus, seed: int) -> list[dict
         f"The first {SHORTEST_S} s only": lambda signals: signals[:, : SHORTEST_S * RATE_HZ],
         "Arm leads reversed": arms.applied_to,
         "Right-arm and left-leg leads reversed": arm_and_leg.applied_to,
+        "Every lead inverted": inverted.applied_to,
+        "Chest leads exchanged, not neighbours": lambda signals: chest.applied_to(signals, next(variants)),
     }
     results = {name: classify_many(_recordings(validation, change), model=model) for name, change in changes.items()}
     return [{"name": name, **_compared(each, results["As recorded"], validation)} for name, each in results.items()]

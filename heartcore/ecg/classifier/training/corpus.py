@@ -11,7 +11,7 @@ import pandas as pd
 from heartcore import datasets
 from heartcore.ecg.classifier.preparation import RATE_HZ, prepare
 from heartcore.ecg.classifier.views import STRIP, View, typical_beat
-from heartcore.ecg.classifier.vocabulary import REVERSALS, STATEMENT_GROUPS, SUPERCLASSES
+from heartcore.ecg.classifier.vocabulary import BEAT_ONLY, REVERSALS, STATEMENT_GROUPS, SUPERCLASSES
 from heartcore.signals.leads import STANDARD_LEADS
 
 TRAINING_FOLDS = range(1, 9)
@@ -35,7 +35,7 @@ class Corpus:
     @property
     def diagnosed(self) -> np.ndarray:
         """The benchmark's records. The others, most paced ECGs among them, have no superclass."""
-        return self.superclasses.any(axis=1)
+        return self.labels[list(SUPERCLASSES)].any(axis=1).to_numpy()
 
     def cases(self, code: str, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The labels and predictions of the records that were judged for `code`."""
@@ -55,6 +55,9 @@ class Corpus:
     @cached_property
     def beats(self) -> np.ndarray:
         return np.stack([typical_beat(strip) for strip in self.strips])
+
+    def labels_for(self, view: View) -> pd.DataFrame:
+        return self.labels.drop(columns=BEAT_ONLY) if view.file == STRIP.file else self.labels
 
     def seen_as(self, view: View) -> np.ndarray:
         return self.strips if view.file == STRIP.file else self.beats

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import onnx
@@ -28,7 +29,8 @@ def write_onnx(network: torch.nn.Module, view: View, path: Path) -> None:
     assert program is not None
     model = program.model_proto
     # The exporter's notes hold stack traces, with the paths of the machine that trained.
-    for part in (model, model.graph, *model.graph.node, *model.graph.value_info, *model.graph.initializer):
+    parts: list[Any] = [model, model.graph, *model.graph.node, *model.graph.value_info, *model.graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
     onnx.save(model, path)
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.special import logit
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from heartcore.ecg.classifier.training.batches import batches
+from heartcore.ecg.classifier.training.batches import Batching, batches
 from heartcore.ecg.classifier.training.corpus import Corpus
 from heartcore.ecg.classifier.training.networks import Network
 from heartcore.ecg.classifier.views import View
@@ -30,8 +30,7 @@ class Schedule:
     epochs: float
     learning_rate: float = 0.02
     weight_decay: float = 0.3
-    lead_dropout: float = 0.1
-    batch_size: int = 128
+    batching: Batching = field(default_factory=Batching)
     bfloat16: bool = True  # where the processor has it; depthwise convolutions are faster without
 
 
@@ -40,10 +39,10 @@ def fit(
 ) -> list[dict[str, float]]:
     """Train in place. With `validation`, return the curve of the superclass loss."""
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    network.head.bias.data = torch.tensor(logit(training.labels.mean().clip(1e-3).to_numpy(np.float32)))
+    network.head.bias.data = torch.tensor(logit(training.labels_for(view).mean().clip(1e-3).to_numpy(np.float32)))
     optimiser = _Optimiser(network, schedule)
-    steps = round(schedule.epochs * len(training.labels) / schedule.batch_size)
-    stream = batches(training, view, schedule.batch_size, schedule.lead_dropout, seed)
+    steps = round(schedule.epochs * len(training.labels) / schedule.batching.size)
+    stream = batches(training, view, schedule.batching, seed)
     half_precision = schedule.bfloat16 and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     curve, losses = [], []
     for step, batch in enumerate(islice(stream, steps), start=1):

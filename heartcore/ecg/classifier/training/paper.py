@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 
+from heartcore.ecg.classifier.training.batches import Batching
 from heartcore.ecg.classifier.training.corpus import Corpus
 from heartcore.ecg.classifier.training.fitting import Schedule, fit, mean_over_crops
 from heartcore.ecg.classifier.training.nasnet import nasnet
@@ -56,7 +57,7 @@ class Settings:
         return nasnet(self.filters, self.kernel, outputs, self.dropout)
 
     def schedule(self, epochs: float, batch_size: int = 128) -> Schedule:
-        return Schedule(epochs, self.learning_rate, batch_size=batch_size, bfloat16=False)
+        return Schedule(epochs, self.learning_rate, batching=Batching(batch_size), bfloat16=False)
 
 
 def _one_of(choices: tuple[Any, ...], share: float) -> Any:
@@ -106,7 +107,7 @@ def search(training: Corpus, validation: Corpus, seed: int, trials: int) -> list
 def _proxy_auroc(settings: Settings, training: Corpus, validation: Corpus, seed: int) -> float:
     # One seed for all trials, so that they differ by their settings and not by their batches.
     torch.manual_seed(seed)
-    network = settings.network(training.labels.shape[1])
+    network = settings.network(training.labels_for(STRIP).shape[1])
     fit(network, _PROXY_VIEW, settings.schedule(PROXY_EPOCHS, batch_size=64), training, seed)
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(training.diagnosed))[:PROXY_ELM_RECORDS]
     features = mean_over_crops(network.features, _PROXY_VIEW, training.strips[rows])
