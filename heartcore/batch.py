@@ -1,7 +1,7 @@
 """Many files or rows through one study. A bad one gets its own error and stops nothing."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +12,14 @@ from heartcore.files import Failure, Record, load_path
 from heartcore.studies import TABLE_STUDIES, load_study
 
 Job = Path | Record | Failure
+
+
+@dataclass(frozen=True)
+class Options:
+    """Keyword arguments for a study's `read` and `assess`."""
+
+    read: Mapping[str, Any] = field(default_factory=dict)
+    assess: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,16 @@ def assess_all(
     study: str,
     jobs: Sequence[Job],
     keep: Callable[[Any], Any],
-    options: Mapping[str, Any] | None = None,
+    options: Options | None = None,
     workers: Literal["threads", "processes"] | None = None,
 ) -> Iterator[list[Outcome]]:
     """Each job's outcomes, in order. `keep` reduces an assessment, which holds whole signals, to what is wanted."""
     # max_nbytes=None: joblib would otherwise hand large arrays to its workers through files.
     parallel = Parallel(n_jobs=-1 if workers else 1, prefer=workers, return_as="generator", max_nbytes=None)
-    return parallel(delayed(_run)(study, job, keep, options or {}) for job in jobs)
+    return parallel(delayed(_run)(study, job, keep, options or Options()) for job in jobs)
 
 
-def _run(study: str, job: Job, keep: Callable[[Any], Any], options: Mapping[str, Any]) -> list[Outcome]:
+def _run(study: str, job: Job, keep: Callable[[Any], Any], options: Options) -> list[Outcome]:
     outcomes: list[Outcome] = []
     for record in load_path(job) if isinstance(job, Path) else [job]:
         if isinstance(record, Failure):
@@ -59,11 +67,11 @@ def _run(study: str, job: Job, keep: Callable[[Any], Any], options: Mapping[str,
     return outcomes
 
 
-def _assess(name: str, record: Record, keep: Callable[[Any], Any], options: Mapping[str, Any]) -> list[Outcome]:
+def _assess(name: str, record: Record, keep: Callable[[Any], Any], options: Options) -> list[Outcome]:
     study = load_study(name)
-    contents = study.read(record, **options)
+    contents = study.read(record, **options.read)
     if name not in TABLE_STUDIES:
-        return [Outcome(record.source, result=keep(study.assess(contents)))]
+        return [Outcome(record.source, result=keep(study.assess(contents, **options.assess)))]
     assessments = iter(study.assess_many([row for row in contents if not isinstance(row, HeartCoreError)]))
     return [
         Outcome(record.source, position, error=str(row))

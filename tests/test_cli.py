@@ -83,6 +83,11 @@ def test_a_folder_goes_through_worker_processes_into_one_csv(heartcore, tmp_path
     assert [round(float(row["hrv.mean_nn_ms"])) for row in rows] == list(range(710, 790, 10))
 
 
+def test_holter_settings_give_the_physionet_toolkits_spectrum(heartcore, reference):
+    [result] = objects(heartcore("holter", reference("chfdb") / "chf03.ecg", "--lomb", "--json")[1])
+    assert (result["hrv"]["lf_ms2"], result["hrv"]["lf_hf_ratio"]) == pytest.approx((124, 0.73), rel=0.01)
+
+
 def test_reports_overwrite_nothing(heartcore, tmp_path):
     table = save(sample("ihd"), tmp_path)
     assert heartcore("ihd", table, "--pdf", tmp_path / "one.pdf")[0] == 0

@@ -28,9 +28,22 @@ def holter(
     unit: Annotated[Literal["ms", "s", "samples"] | None, typer.Option(help="Unit of a table's intervals.")] = None,
     column: Annotated[str | None, typer.Option(help="Heading of the column to read, or its number from 1.")] = None,
     rate: Annotated[float | None, typer.Option(metavar="HZ", help="Sampling rate, for intervals in samples.")] = None,
+    cleaning: Annotated[
+        Literal["automatic", "timing", "toolkit", "none"], typer.Option(help="How beats are filtered.")
+    ] = "automatic",
+    detrend: Annotated[
+        float | None, typer.Option(min=10, max=10_000, metavar="LAMBDA", help="Smoothness priors, as in Kubios.")
+    ] = None,
+    window: Annotated[
+        float, typer.Option(min=120, max=600, metavar="SECONDS", help="Length of the LF and HF windows.")
+    ] = 300,
+    lomb: Annotated[bool, typer.Option("--lomb", help="Band powers as the PhysioNet Toolkit takes them.")] = False,
 ) -> None:
     """HRV and heart-failure band of Holter or chest-strap recordings."""
-    _run("holter", files, as_json, csv, pdf, label, unit=unit, column=column, rate_hz=rate)
+    from heartcore.holter import Settings
+
+    read, settings = {"unit": unit, "column": column, "rate_hz": rate}, Settings(cleaning, detrend, window, lomb)
+    _run("holter", files, as_json, csv, pdf, label, read=read, assess={"settings": settings})
 
 
 def ihd(files: Files, as_json: Json = False, csv: Csv = None, pdf: Pdf = None, label: Label = "") -> None:
@@ -48,14 +61,14 @@ def ecg(
     rate: Annotated[float | None, typer.Option(metavar="HZ", help="Sampling rate of a table that states none.")] = None,
 ) -> None:
     """Measurements and findings of ECG recordings."""
-    _run("ecg", files, as_json, csv, pdf, label, unit=unit, sampling_rate_hz=rate)
+    _run("ecg", files, as_json, csv, pdf, label, read={"unit": unit, "sampling_rate_hz": rate})
 
 
 def _run(
     study: str, files: list[Path], as_json: bool, csv: Path | None, pdf: Path | None, label: str, **options: Any
 ) -> None:
+    from heartcore.batch import Options
     from heartcore.cli.outputs import Outputs, run
 
-    given = {name: value for name, value in options.items() if value is not None}
-    if not run(Outputs(study, as_json, csv, pdf, label), files, given):
+    if not run(Outputs(study, as_json, csv, pdf, label), files, Options(**options)):
         raise typer.Exit(1)

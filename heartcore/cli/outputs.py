@@ -3,12 +3,12 @@
 import io
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from heartcore.batch import Outcome, assess_all
+from heartcore.batch import Options, Outcome, assess_all
 from heartcore.cli.terminal import as_text, printable, progress_bar
 from heartcore.errors import HeartCoreError
 from heartcore.files import find_paths
@@ -49,7 +49,7 @@ class Outputs:
         return Rendered(study.as_json(assessment), "" if self.as_json else as_text(study.summarise(assessment)), pdf)
 
 
-def run(outputs: Outputs, named: Sequence[Path], options: Mapping[str, Any]) -> bool:
+def run(outputs: Outputs, named: Sequence[Path], options: Options) -> bool:
     """Whether every record or row gave a result."""
     paths = find_paths(named)
     if outputs.label and not outputs.is_one_report:

@@ -53,7 +53,7 @@ def summarise(assessment: Assessment) -> Summary:
         limits=tuple(limits),
         model_version=card.version,
         simulated=inputs.simulated,
-        patient=inputs.identifier or "",
+        patient=inputs.identifier,
     )
 
 
