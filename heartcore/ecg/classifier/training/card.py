@@ -21,7 +21,8 @@ LIMITS = [
     "pre-excitation, long QT and electrolyte changes were too rare to validate.",
     "It learnt from adults' resting ECGs from one maker's devices, 1989 to 1996, and was scored on no "
     "other. Its probabilities assume that mix of patients, over half of whom had an abnormal ECG.",
-    "The labels are readings of the ECG, not imaging or outcomes. In a paced rhythm the five classes are not validated.",
+    "The labels are readings of the ECG, not imaging or outcomes. "
+    "In a paced rhythm the five classes are not validated.",
     "Misplaced electrodes can go unnoticed: above all exchanged neighbouring chest leads, or left arm and left leg.",
 ]
 _PUBLISHED = [
