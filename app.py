@@ -31,6 +31,7 @@ def main() -> None:
     warmup.start()
 
 
+warmup.configure_libraries()
 app = st.App(main, lifespan=sessions.lifespan, middleware=privacy.protect(), on_script_error=layout.show_failure)
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-MOST_CHARTS = 6
+MOST_CHARTS = 7
 
 
 def charts(count: int) -> None:

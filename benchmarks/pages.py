@@ -23,15 +23,22 @@ EMPTY_SETTINGS = {
 REPEATS = 5
 QUIET_MS = 600
 
-# From the user's last input event to the last change of the page's content.
+# From the user's input event to the frame that paints the last change of the page's content.
+_INSTRUMENT = """
+window.times = {};
+for (const kind of ["click", "keydown", "change"]) {
+    document.addEventListener(kind, () => { times.input ??= performance.now(); }, true);
+}
+const watcher = new MutationObserver(() => {
+    requestAnimationFrame(() => setTimeout(() => { times.change = performance.now(); }));
+});
+window.watch = (root) => (watcher.observe(root, {subtree: true, childList: true, characterData: true}), root);
+const attachShadow = Element.prototype.attachShadow;  // the ECG paper is drawn in a shadow root
+Element.prototype.attachShadow = function (options) { return watch(attachShadow.call(this, options)); };
+"""
 _WATCH = """() => {
-    window.watcher?.disconnect();
+    watch(document.querySelector("[data-testid=stMain]"));
     window.times = {input: null, change: performance.now()};
-    window.listening ??= ["click", "keydown", "change"].map((kind) =>
-        document.addEventListener(kind, () => { times.input ??= performance.now(); }, true));
-    window.watcher = new MutationObserver(() => { times.change = performance.now(); });
-    const main = document.querySelector("[data-testid=stMain]");
-    watcher.observe(main, {subtree: true, childList: true, characterData: true});
 }"""
 _QUIET = f"""() => performance.now() - times.change > {QUIET_MS} && performance.now() - times.input > {QUIET_MS}
     && document.querySelector("[data-test-script-state=notRunning]")"""
@@ -94,7 +101,7 @@ class Pair:
 
 def upload_s(page: Page, *paths: Path) -> float:
     def clear() -> None:
-        for button in page.get_by_role("button", name="close Clear").all():
+        for button in page.locator("[class*=clear] button").filter(has_text="Clear").all():
             button.click()
             settle(page)
 
@@ -108,6 +115,8 @@ def run() -> Iterator[Row]:
         yield Row("Server start to painted home page", ours, "empty app", peer, target_speedup=1 / 1.5)
         with serving() as (url, _), serving(EMPTY_APP, EMPTY_SETTINGS) as (empty_url, _):
             page, empty = new_page(browser, url), new_page(browser, empty_url)
+            for each in (page, empty):
+                each.add_init_script(_INSTRUMENT)
             message_bytes: list[int] = []
             page.on(
                 "websocket", lambda socket: socket.on("framereceived", lambda data: message_bytes.append(len(data)))

@@ -17,6 +17,7 @@ _TACHOGRAM_TRACES = (
     ("Artefact", (Kind.ARTEFACT,), palette.GREY, "x"),
 )
 _HISTOGRAM_BIN_MS = 1000 / 128
+_POINCARE_POINTS = 1000
 _LEGEND_BELOW_TITLE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
 
 
@@ -60,7 +61,7 @@ def selected_minutes(measurement: Measurement, axis_values: list[float]) -> tupl
     return float(start), float(end - start)
 
 
-def tachogram(measurement: Measurement, bins: int = 2500) -> go.Figure:
+def tachogram(measurement: Measurement, bins: int = 1300) -> go.Figure:
     unit_s, x_title = time_unit(measurement)
     times, rr_ms = measurement.recording.ends_s / unit_s, measurement.recording.rr_ms
     figure = blank("Tachogram", x_title, "RR interval (ms)", 380)
@@ -72,7 +73,7 @@ def tachogram(measurement: Measurement, bins: int = 2500) -> go.Figure:
         is_normal = kinds == (Kind.NORMAL,)
         shown = own[extremes(times[own], rr_ms[own], bins if is_normal else bins // 4)]
         if not is_normal:  # markers at the extremes alone would draw two bands with nothing between
-            shown = np.union1d(shown, own[:: 1 + len(own) // bins])
+            shown = np.union1d(shown, own[:: 1 + 2 * len(own) // bins])
         x, y = times[shown], rr_ms[shown]
         if is_normal:  # the line stops at each gap
             breaks = np.flatnonzero(np.diff(np.cumsum(measurement.series.after_gap)[np.searchsorted(own, shown)])) + 1
@@ -159,7 +160,7 @@ def spectrum_figure(measurement: Measurement) -> go.Figure | None:
     return figure.update_yaxes(type="log", dtick=1).update_layout(showlegend=False)
 
 
-def poincare_figure(measurement: Measurement, most_points: int = 2000) -> go.Figure | None:
+def poincare_figure(measurement: Measurement) -> go.Figure | None:
     hrv = measurement.hrv
     if hrv.mean_nn_ms is None or hrv.sd1_ms is None or hrv.sd2_ms is None:
         return None
@@ -169,7 +170,7 @@ def poincare_figure(measurement: Measurement, most_points: int = 2000) -> go.Fig
     while True:
         cells = (pairs // cell_ms).astype(np.int64)
         pairs = pairs[:, np.unique(cells[0] * 100_000 + cells[1], return_index=True)[1]]
-        if pairs.shape[1] <= most_points:
+        if pairs.shape[1] <= _POINCARE_POINTS:
             break
         cell_ms *= 1.4
     figure = blank("Poincaré plot", "NN interval (ms)", "Next NN interval (ms)")
@@ -211,5 +212,5 @@ def report_figures(assessment: Assessment) -> list[go.Figure]:
     spectrum = spectrum_figure(measurement)
     if spectrum:  # the report draws legends, and no annotations
         spectrum.update_layout(showlegend=True)
-    figures = [tachogram(measurement, bins=800), spectrum, poincare_figure(measurement, 1000)]
+    figures = [tachogram(measurement, bins=800), spectrum, poincare_figure(measurement)]
     return [figure for figure in figures if figure is not None]

@@ -3,7 +3,6 @@
 import asyncio
 import ctypes
 import gc
-import os
 import platform
 import time
 from collections.abc import AsyncIterator, Iterable
@@ -34,7 +33,6 @@ def drop_uploads(file_ids: Iterable[str]) -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own pool keeps what finished threads used
     address, port = st.get_option("server.address"), st.get_option("server.port")
     print(
         f"HeartCore is at http://{f'[{address}]' if ':' in address else address}:{port} (Ctrl+C stops it)", flush=True

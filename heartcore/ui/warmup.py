@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import threading
 import time
 from contextlib import AbstractContextManager, nullcontext
@@ -28,6 +29,14 @@ _PAINT_S = 0.5  # importing holds the interpreter, which would delay the page th
 # Two threads importing one package can each see it half loaded, so pages and the warm-up take turns.
 _turn = threading.Lock()
 _finished = threading.Event()
+
+
+def configure_libraries() -> None:
+    """Settings that libraries read once, when they are imported."""
+    # The matrices are small, and idle BLAS threads spin on the cores that the browser and other users need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own pool keeps the memory of threads that have ended.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def paused(page_imports_libraries: bool) -> AbstractContextManager[object]:
