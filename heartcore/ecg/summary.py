@@ -125,7 +125,8 @@ def _st_levels(assessment: Assessment) -> list[Section]:
     measured = assessment.measurements
     if measured.st_j_mv is None or measured.st_60_mv is None:
         return [Section("ST level", (Item("All leads", "Left out", measured.left_out["st_j_mv"]),))]
-    limb, others = [], []
+    limb: list[Item] = []
+    others: list[Item] = []
     for lead, j_mv in measured.st_j_mv.items():
         levels = f"{signed(j_mv, 2)} / {signed(measured.st_60_mv[lead], 2)} mV"
         (limb if lead in LIMB_LEADS else others).append(Item(lead, levels, flag=assessment.flags.st.get(lead, "")))

@@ -60,8 +60,8 @@ def _draw_scatter(axes: Axes, trace: Any, default_colour: str) -> None:
         fill(x, y, color=_colour(trace.fillcolor or palette.translucent(default_colour, 0.3)), lw=0, label=name)
         name = None
     if "lines" in mode and trace.line.width != 0:
-        style = {"lw": 0.45 * (trace.line.width or 2), "ls": _DASHES.get(trace.line.dash, "-")}
-        axes.plot(x, y, color=_colour(trace.line.color or default_colour), label=name, **style)
+        width_pt, dashes = 0.45 * (trace.line.width or 2), _DASHES.get(trace.line.dash, "-")
+        axes.plot(x, y, color=_colour(trace.line.color or default_colour), label=name, lw=width_pt, ls=dashes)
         name = None
     if "markers" in mode:
         colour = trace.marker.color if trace.marker.color is not None else trace.line.color or default_colour
@@ -86,7 +86,7 @@ def _draw_bars(axes: Axes, trace: Any, default_colour: str) -> None:
     )
     if trace.text is not None and not isinstance(trace.text, str):
         axes.bar_label(bars, [_text(str(text)) for text in trace.text], fontsize=_TEXT_PT, padding=2)
-        axes.margins(**{"x" if is_horizontal else "y": 0.18})
+        (axes.set_xmargin if is_horizontal else axes.set_ymargin)(0.18)
 
 
 def _draw_shape(axes: Axes, shape: Any) -> None:

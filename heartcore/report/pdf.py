@@ -1,7 +1,6 @@
 """An assessment as a PDF of at most two A4 pages, for a patient's record."""
 
 import io
-import itertools
 import threading
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -154,7 +153,7 @@ def _section(section: Section, size_pt: float) -> list[Flowable]:
     else:  # bare answers go two abreast
         widths = [0.27, 0.21, 0.31, 0.21]
         half = (len(cells) + 1) // 2
-        rows += [left + right for left, right in itertools.zip_longest(cells[:half], cells[half:], fillvalue=[])]
+        rows += [left + right for left, right in zip(cells[:half], [*cells[half:], []], strict=False)]
     style = [
         ("SPAN", (0, 0), (-1, 0)),
         ("LINEBELOW", (0, 0), (-1, -1), 0.3, _RULE),

@@ -25,30 +25,25 @@ def choose_input(page: str, label: str, formats: str, examples: Sequence[str] = 
     """The current choice. Changing it also drops all that `remember` holds for `page`."""
     chosen: Chosen | None = st.session_state.get(f"{page} chosen")
     uploader = st.session_state.setdefault(f"{page} uploader", uuid4().hex)
-    in_uploader = st.file_uploader(
-        label,
-        accept_multiple_files=many,
-        key=uploader,
-        help=formats,
-        on_change=_take_upload,
-        args=(page, uploader),
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        # Streamlit empties an uploader on a page change, so what it held is named here.
-        if chosen and chosen.files and not in_uploader:
-            more = f" and {len(chosen.files) - 3} more" if len(chosen.files) > 3 else ""
-            names = ", ".join(plain(file.name) for file in chosen.files[:3])
-            st.markdown(f"Showing {names}{more}", width="content")
-        for example in examples:
-            st.button(
-                example,
-                key=f"{page} example {example}",
-                icon=":material/check:" if chosen and chosen.example == example else ":material/play_arrow:",
-                on_click=choose,
-                args=(page, Chosen(example=example)),
-            )
-        if chosen:
-            st.button("Clear", key=f"{page} clear", icon=":material/close:", on_click=choose, args=(page, None))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        in_uploader = st.file_uploader(
+            label, accept_multiple_files=many, key=uploader, help=formats, on_change=_take_upload, args=(page, uploader)
+        )
+        with st.container(horizontal=True, width="content"):
+            for example in examples:
+                st.button(
+                    example,
+                    key=f"{page} example {example}",
+                    icon=":material/check:" if chosen and chosen.example == example else ":material/play_arrow:",
+                    on_click=choose,
+                    args=(page, Chosen(example=example)),
+                )
+            if chosen:
+                st.button("Clear", key=f"{page} clear", icon=":material/close:", on_click=choose, args=(page, None))
+    # Streamlit empties an uploader on a page change, so what it held is named here.
+    if chosen and chosen.files and not in_uploader:
+        more = f" and {len(chosen.files) - 3} more" if len(chosen.files) > 3 else ""
+        st.markdown(f"Showing {', '.join(plain(file.name) for file in chosen.files[:3])}{more}")
     if not chosen:
         st.caption(formats)
     return chosen

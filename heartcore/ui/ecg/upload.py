@@ -21,9 +21,7 @@ _FORMATS = (
 
 
 def show() -> None:
-    # Beside the uploader, its buttons leave the paper more of a laptop's screen.
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = choose_input("ecg", "ECG files", _FORMATS, [_EXAMPLE])
+    chosen = choose_input("ecg", "ECG files", _FORMATS, [_EXAMPLE])
     if not chosen:
         return
     if chosen.example:
