@@ -45,3 +45,8 @@ class Summary:
     model_version: str = ""
     simulated: bool = False
     patient: str = ""  # the input's own name for them, if it has one
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%: no model's data can support either."""
+    return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"

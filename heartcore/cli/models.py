@@ -2,6 +2,7 @@
 
 import enum
 import json
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,9 @@ def train(
     """Rebuild a study's model and its card from public data."""
     from heartcore.cards import load_card
 
+    progress = logging.getLogger("heartcore")
+    progress.addHandler(logging.StreamHandler())
+    progress.setLevel(logging.INFO)
     folder = out or MODELS / study
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -5,8 +5,9 @@ import plotly.graph_objects as go
 from heartcore import palette
 from heartcore.ctg.assessment import Assessment
 from heartcore.ctg.explanation import Explanation, explain
-from heartcore.ctg.summary import odds_factor, percent
+from heartcore.ctg.summary import odds_factor
 from heartcore.ctg.variables import State
+from heartcore.summary import percent
 
 _COLOURS: dict[State, str] = {"normal": palette.TEAL, "suspect": palette.AMBER, "pathologic": palette.RED}
 

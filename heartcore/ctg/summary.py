@@ -6,7 +6,7 @@ from heartcore.cards import load_card
 from heartcore.ctg.assessment import ALARMING_EVENTS, NORMAL_BASELINE_BPM, Assessment
 from heartcore.ctg.explanation import USUAL_PERCENTILES, Driver, Explanation, Place, explain
 from heartcore.ctg.variables import GROUPS, VARIABLES, State
-from heartcore.summary import Item, Section, Summary, Tone, Verdict
+from heartcore.summary import Item, Section, Summary, Tone, Verdict, percent
 
 REVIEW = "Needs obstetric review"
 _NOT_FLAGGED = (
@@ -52,11 +52,6 @@ def overview(assessment: Assessment) -> dict[str, str | float | None]:
 
 def _table_percent(probability: float) -> float:
     return round(min(max(100 * probability, 0.1), 99.9), 1)
-
-
-def percent(probability: float) -> str:
-    """Never 0% or 100%: the data cannot support either."""
-    return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def _state(assessment: Assessment) -> Verdict:

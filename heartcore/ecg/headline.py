@@ -4,7 +4,7 @@ from heartcore.ecg.alerts import alerts
 from heartcore.ecg.assessment import LIKELY, Assessment
 from heartcore.ecg.classifier import Finding
 from heartcore.ecg.ranges import BORDERLINE, MILDLY_SLOW_BPM
-from heartcore.summary import Tone, Verdict
+from heartcore.summary import Tone, Verdict, percent
 
 _PRE_EXCITATION = 0.5
 _TACHYCARDIA_BPM = 120
@@ -18,10 +18,6 @@ _SHORT_NAMES = {
     "qtc_bazett_ms": "QTc",
     "axis_deg": "axis",
 }
-
-
-def percent(probability: float) -> str:
-    return "over 99%" if probability > 0.99 else "under 1%" if probability < 0.01 else f"{probability:.0%}"
 
 
 def verdict(assessment: Assessment) -> Verdict:

@@ -7,11 +7,11 @@ from heartcore.ecg import ranges
 from heartcore.ecg.alerts import alerts
 from heartcore.ecg.assessment import Assessment
 from heartcore.ecg.classifier import Finding
-from heartcore.ecg.headline import percent, verdict
+from heartcore.ecg.headline import verdict
 from heartcore.ecg.measurement import Measurements
 from heartcore.ecg.recording import Recording, clock
 from heartcore.signals.leads import LIMB_LEADS, STANDARD_LEADS
-from heartcore.summary import Item, Section, Summary
+from heartcore.summary import Item, Section, Summary, percent
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ def _calibration_figure(curves: list[CalibrationCurve]) -> go.Figure:
         title="Calibration",
         xaxis={"title": "What the model said", "tickformat": ".0%"},
         yaxis={"title": "How often it was so", "tickformat": ".0%"},
-        height=360,
+        legend={"orientation": "h", "y": -0.2, "yanchor": "top"},
+        height=400,
         margin={"l": 0, "r": 0, "t": 32, "b": 0},
     )

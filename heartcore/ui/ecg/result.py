@@ -8,9 +8,9 @@ import streamlit as st
 from heartcore import ecg
 from heartcore.ecg import Assessment, Recording, classifier
 from heartcore.ecg.classifier import Explanation
-from heartcore.ecg.headline import percent
 from heartcore.ecg.sheet import lay_out, lay_out_median
 from heartcore.ecg.summary import model_section
+from heartcore.summary import percent
 from heartcore.ui import layout
 from heartcore.ui.downloads import report_buttons
 from heartcore.ui.ecg.sheet import choose_paper, show_sheet
