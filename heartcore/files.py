@@ -134,7 +134,11 @@ def _open_archive(source: str, content: bytes) -> list[Record | Failure]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_unpacked_size(source, archive, MAX_FILE_MB)
-            members = {PurePosixPath(member.filename): member for member in archive.infolist() if not member.is_dir()}
+            members = {
+                PurePosixPath(member.filename): member
+                for member in archive.infolist()
+                if not member.filename.endswith("/")
+            }
             contents = {
                 PurePosixPath(f"{source}/{name}"): archive.read(member)
                 for name, member in members.items()

@@ -74,6 +74,11 @@ def test_a_bad_archive_stops_nothing_else():
     assert isinstance(failure, Failure)
 
 
+def test_a_nameless_member_is_passed_over():
+    [failure] = group_uploads([InputFile("all.zip", zipped({"x.txt": b"812"}).content.replace(b"x.txt", b"\0.txt"))])
+    assert "holds no files" in failure.error
+
+
 def test_an_archive_is_refused_by_its_unpacked_size(monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_MB", 1)
     with pytest.raises(HeartCoreError, match="unpacks to 3 MB"):

@@ -82,4 +82,5 @@ def test_ten_users_share_nothing_and_leave_nothing(browser, tmp_path):
     assert hosts - {""} == {urlsplit(url).netloc}
     logged = (tmp_path / "log").read_text()
     assert "secret" not in logged and "REACHED" not in logged
-    assert [line for line in logged.splitlines() if line.startswith("WROTE")] == []
+    # On its first run anywhere, matplotlib saves a list of the machine's fonts.
+    assert [line for line in logged.splitlines() if line.startswith("WROTE") and "fontlist-" not in line] == []
