@@ -27,7 +27,7 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 
 bench: .venv/dev-installed reference-data
-	$(BIN)/python -m pip install --quiet -c requirements.txt hpelm torch==2.13.0
+	$(BIN)/python -m pip install --quiet -c requirements.txt -e ".[train,bench]"
 	$(BIN)/python -m benchmarks $(ARGS)
 
 requirements: .venv/dev-installed
