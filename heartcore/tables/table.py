@@ -77,6 +77,9 @@ class Table:
         """1 for yes, Y, true or 1; 0 for their opposites."""
         return self._with_problems(column, parse_yes_no(self.cells[column]), "is neither yes nor no")
 
+    def describe(self, column: str) -> str:
+        return f'column "{column}"' if self.has_header else column
+
     def where(self, position: int, column: str) -> str:
         return f"Row {self.row_numbers[position]}, {column if not self.has_header else f'column {column}'}"
 

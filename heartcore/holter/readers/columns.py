@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import time
+from datetime import datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from heartcore.holter.recording import DAY_S, HOUR_S, Beat
 from heartcore.tables import Parsed, Table, simplify
 
 HEADINGS = ("RR", "RRI", "IBI", "NN", "RR (ms)", "RR (s)", "RR interval", "RR interval (ms)", "RR interval (s)")
+ROUNDING_ADVICE = "A spreadsheet saves values as it shows them: use the original export, or show milliseconds first."
 
 _UNITS = {"ms": "ms|msecs?|millis|milliseconds?", "s": "s|secs?|seconds?", "samples": "samples?"}
 _LONG_UNITS_S = {"min": 60, "minutes": 60, "h": HOUR_S, "hours": HOUR_S}
@@ -23,6 +24,8 @@ _INTERVAL = re.compile(
 _HEART_RATE = re.compile(r"^(hr|pulse)|heartrate|bpm")
 _TIME = re.compile(r"time|stamp|elapsed|zeit|^t(ms|s|sec)?$|^(sec|seconds)$")
 _LABEL = re.compile(r"label|typ|morph|annot|symbol|class|^beat$|^code$")
+_CLOCK = r"(?:^|[\s\[])(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)(?:\s?([AP])M)?\]?$"
+_DATE = re.compile(r"[0-9]+([./-])\w+\1[0-9]+\s")
 _SAMPLE_ROWS = 2000
 
 
@@ -50,6 +53,16 @@ class Column:
         return len(steps) > 0 and bool(np.ptp(steps) <= 0.005 * abs(np.median(steps)))
 
     @property
+    def is_shared_by_beats(self) -> bool:
+        """Like times that show only whole seconds or minutes."""
+        steps = np.diff(self.present)
+        return len(steps) > 0 and bool(np.mean(steps < 0) < 0.02 < np.mean(steps == 0))
+
+    @property
+    def is_numeric(self) -> bool:
+        return len(self.present) > len(self.numbers.problems)
+
+    @property
     def named_as_time(self) -> bool:
         return self.is_clock or bool(_TIME.search(simplify(self.name)))
 
@@ -73,12 +86,7 @@ def _read_clock(table: Table, name: str) -> Column:
         seconds = (dated - dated.dropna().iloc[0]).dt.total_seconds().to_numpy(float)
         start_time = pd.Timestamp(cells[dated.notna()].iloc[0]).time()
     else:
-        pattern = r"(?:^|[\s\[])(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)(?: ?([AP])M)?\]?$"
-        parts = cells.str.replace(",", ".").str.upper().str.extract(pattern)
-        hours, minutes, second = parts[[0, 1, 2]].astype(float).to_numpy().T
-        hours = np.where(parts[3].isin(["A", "P"]), hours % 12 + 12 * parts[3].isin(["P"]), np.nan_to_num(hours))
-        seconds = HOUR_S * hours + 60 * minutes + second
-        seconds = seconds + DAY_S * np.cumsum(np.diff(seconds, prepend=seconds[0]) < -DAY_S / 2)  # midnights
+        seconds, start_time = _read_undated_clock(cells)
     problems = {
         position: f'{table.where(position, name)}: "{cells.iloc[position][:40]}" is not a time such as 13:05:59.250.'
         for position in np.flatnonzero(np.isnan(seconds) & (cells != ""))[:2].tolist()
@@ -86,14 +94,39 @@ def _read_clock(table: Table, name: str) -> Column:
     return Column(name, Parsed(seconds, problems), "s", is_clock=True, start_time=start_time)
 
 
-def numeric_columns(table: Table) -> list[Column]:
+def _read_undated_clock(cells: pd.Series) -> tuple[np.ndarray, time | None]:
+    """Any date is passed over, since 1/2/24 can be either of two. It does show that these are times of day."""
+    texts = cells.str.replace(",", ".").str.replace(r"(:[0-9]{2}:[0-9]{2}):([0-9]{3})\b", r"\1.\2", regex=True)
+    parts = texts.str.upper().str.extract(_CLOCK)
+    hours, minutes, second = parts[[0, 1, 2]].astype(float).to_numpy().T
+    period_s = DAY_S
+    if np.isnan(hours).all():
+        if seldom_changes(second):  # 22:10 is then hours and minutes
+            hours, minutes, second = minutes, second, np.zeros(len(second))
+        elif not (minutes >= 60).any():  # a spreadsheet shows 22:10:07.758 as 10:07.8
+            period_s = HOUR_S
+    has_half_day = parts[3].isin(["A", "P"])
+    hours = np.where(has_half_day, hours % 12 + 12 * parts[3].isin(["P"]), np.nan_to_num(hours))
+    seconds = HOUR_S * hours + 60 * minutes + second
+    seconds = seconds + period_s * np.cumsum(np.diff(seconds, prepend=seconds[0]) < -period_s / 2)
+    is_time_of_day = seconds[0] < DAY_S and (has_half_day.iloc[0] or _DATE.search(cells.iloc[0]))
+    return seconds, (datetime.min + timedelta(seconds=seconds[0])).time() if is_time_of_day else None
+
+
+def seldom_changes(stamps: np.ndarray) -> bool:
+    """Like minutes, which each hold twenty beats or more."""
+    steps = np.diff(stamps[~np.isnan(stamps)])
+    return bool(np.count_nonzero(steps) < 0.1 * len(steps))
+
+
+def columns_with_digits(table: Table) -> list[Column]:
     has_digits = table.cells.head(_SAMPLE_ROWS).apply(lambda cells: cells.str.contains(r"\d").any())
-    columns = [read_column(table, name) for name in table.columns if has_digits[name]]
-    return [column for column in columns if len(column.present) > len(column.numbers.problems)]
+    return [read_column(table, name) for name in table.columns if has_digits[name]]
 
 
 def choose_beats_column(table: Table, columns: list[Column]) -> Column:
     """The one column of intervals or else of beat times. Anything doubtful is the user's to settle."""
+    columns = [column for column in columns if column.is_numeric]
     named = [name for name in table.columns if _INTERVAL.fullmatch(simplify(name))]
     if len(named) == 1:
         return next((column for column in columns if column.name == named[0]), None) or read_column(table, named[0])

@@ -9,8 +9,9 @@ from heartcore.files import InputFile
 from heartcore.holter.cleaning import PAUSE_MS
 from heartcore.holter.readers import columns as layout
 from heartcore.holter.readers.columns import Column
+from heartcore.holter.readers.gaps import find_gaps
 from heartcore.holter.readers.labels import NOT_A_BEAT, UNKNOWN
-from heartcore.holter.recording import MAX_INTERVALS, MIN_INTERVALS, STAMP_TOLERANCE_S, Beat, Recording, timing_step_ms
+from heartcore.holter.recording import MAX_INTERVALS, MIN_INTERVALS, Beat, Recording, timing_step_ms
 from heartcore.tables import Table, read_table
 
 UNITS = {"ms": "milliseconds", "s": "seconds", "samples": "samples"}
@@ -20,8 +21,7 @@ _SUREST_MS = 420
 # Samples at 500 Hz reach this at 50 bpm. A workout can be as fast, but seldom for so many beats.
 _SUREST_LONG_MS = 600
 _LONG_INTERVALS = 30_000
-_CLOCK_SLIP_S = 15  # Polar Sensor Logger dates each packet afresh, so its times can step back a little
-_ARRIVAL_JITTER_S = 2.5  # phones stamp a packet of beats when it arrives, and some clocks show whole seconds
+_ROUNDED_STEP_MS = 50  # no recorder is this coarse
 
 
 @dataclass(frozen=True)
@@ -45,18 +45,23 @@ def read_rr_table(file: InputFile, overrides: Overrides) -> Recording:
         raise HeartCoreError(
             f"{file.name} has too few rows ({len(table)}). List at least {MIN_INTERVALS} beats, one a row."
         )
-    columns = layout.numeric_columns(table)
+    columns = layout.columns_with_digits(table)
     beats = _named(table, overrides.column) if overrides.column else layout.choose_beats_column(table, columns)
     values, notes = _checked_values(table, beats)
     label_column, labels = layout.find_labels(table) or (None, None)
     if labels is not None and (unknown := int(np.sum((labels == UNKNOWN) & ~np.isnan(values)))):
         notes.append(f"{unknown:,} beat labels are blank or unfamiliar; those beats are not taken as normal.")
 
+    if beats.is_clock and beats.is_shared_by_beats:
+        raise HeartCoreError(
+            f"{table.name}: several beats share one time in {table.describe(beats.name)}, so it gives no intervals. "
+            f"{layout.ROUNDING_ADVICE}"
+        )
     if beats.rises:
         recording = _from_times(table, beats, values, labels, overrides)
     else:
-        clocks = [column for column in columns if column.name != beats.name and (column.rises or column.is_clock)]
-        recording = _from_intervals(table, beats, values, labels, clocks, overrides)
+        others = [column for column in columns if column.name != beats.name]
+        recording = _from_intervals(table, beats, values, labels, others, overrides)
     is_assumed = (
         not (overrides.unit or overrides.rate_hz or beats.stated_unit) and "milliseconds" in recording.understood
     )
@@ -70,8 +75,7 @@ def read_rr_table(file: InputFile, overrides: Overrides) -> Recording:
         labels=None
         if recording.labels is None
         else np.where(recording.labels < 0, Beat.UNCLASSIFIED, recording.labels),
-        understood=recording.understood
-        + (f"; beat labels in {_describe(table, label_column)}" if label_column else ""),
+        understood=recording.understood + (f"; beat labels in {table.describe(label_column)}" if label_column else ""),
         notes=(*notes, *recording.notes),
         optical=layout.is_optical(table, beats),
     )
@@ -86,10 +90,6 @@ def _named(table: Table, name: str) -> Column:
     return layout.read_column(table, found)
 
 
-def _describe(table: Table, name: str) -> str:
-    return f'column "{name}"' if table.has_header else name
-
-
 def _checked_values(table: Table, column: Column) -> tuple[np.ndarray, list[str]]:
     """NaN for a row with no value. Only a stray mark at the very end, as recorders leave, is forgiven."""
     problems, notes, last = dict(column.numbers.problems), [], len(table) - 1
@@ -99,7 +99,7 @@ def _checked_values(table: Table, column: Column) -> tuple[np.ndarray, list[str]
     if (values < 0).any():
         raise HeartCoreError(f"{table.where(int(np.argmax(values < 0)), column.name)} is negative: no RR interval is.")
     if np.sum(values > 0) < 2:
-        raise HeartCoreError(f"{table.name}: {_describe(table, column.name)} holds no intervals or beat times.")
+        raise HeartCoreError(f"{table.name}: {table.describe(column.name)} holds no intervals or beat times.")
     empty = np.isnan(values) | ((values == 0) & (not column.rises))
     empty[last] &= not notes
     if empty.any():
@@ -116,7 +116,7 @@ def _checked_values(table: Table, column: Column) -> tuple[np.ndarray, list[str]
 def _scale(table: Table, column: Column, intervals: np.ndarray, overrides: Overrides) -> tuple[float, str]:
     """Milliseconds in one of the column's units, and that unit in words."""
     typical = float(np.median(intervals)) if len(intervals) else 0.0
-    where = f"{table.name}: the typical interval in {_describe(table, column.name)} is {typical:g}"
+    where = f"{table.name}: the typical interval in {table.describe(column.name)} is {typical:g}"
     unit = overrides.unit or ("samples" if overrides.rate_hz else column.stated_unit)
     is_doubtful = typical < _SUREST_MS or (len(intervals) >= _LONG_INTERVALS and _may_be_500_hz(intervals))
     if unit is None and (typical <= 3 or not is_doubtful):
@@ -134,7 +134,18 @@ def _scale(table: Table, column: Column, intervals: np.ndarray, overrides: Overr
         raise HeartCoreError(f"{table.name} counts samples. Give their sampling rate in Hz.")
     if not _TYPICAL_RR_MS[0] <= typical * scale <= _TYPICAL_RR_MS[1]:
         raise HeartCoreError(f"{where}, which in {words} is no heartbeat. Check the column and the unit.")
+    if unit == "s":
+        _refuse_rounded(table, column, intervals * scale)
     return scale, words
+
+
+def _refuse_rounded(table: Table, column: Column, rr_ms: np.ndarray) -> None:
+    whole_ms = rr_ms.round().astype(np.int64)
+    if np.ptp(whole_ms) and (step_ms := np.gcd.reduce(whole_ms)) >= _ROUNDED_STEP_MS:
+        raise HeartCoreError(
+            f"{table.name}: {table.describe(column.name)} is rounded to {step_ms / 1000:g} s, which is too coarse "
+            f"for HRV. {layout.ROUNDING_ADVICE}"
+        )
 
 
 def _may_be_500_hz(intervals: np.ndarray) -> bool:
@@ -158,7 +169,7 @@ def _from_times(
         rr_ms=(steps * scale)[whole],
         ends_s=(np.cumsum(steps) * scale / 1000)[whole],
         labels=None if labels is None else labels[rows[1:]][whole],
-        understood=f"Beat times in {words}, from {_describe(table, column.name)}",
+        understood=f"Beat times in {words}, from {table.describe(column.name)}",
         start_time=column.start_time,
     )
 
@@ -168,73 +179,22 @@ def _from_intervals(
     column: Column,
     values: np.ndarray,
     labels: np.ndarray | None,
-    clocks: list[Column],
+    others: list[Column],
     overrides: Overrides,
 ) -> Recording:
     kept = ~np.isnan(values)
     scale, words = _scale(table, column, values[kept], overrides)
     rr_s = np.where(kept, values, np.median(values[kept])) * scale / 1000
-    understood, notes, start_time = f"RR intervals in {words}, from {_describe(table, column.name)}", [], None
+    understood, notes, start_time = f"RR intervals in {words}, from {table.describe(column.name)}", [], None
     missing_s = np.zeros(len(rr_s))
-    for clock in clocks:
-        gaps_s = _gaps_s(table, clock, rr_s, kept)
-        if gaps_s is not None:
-            missing_s, start_time = gaps_s, clock.start_time
-            rr_s[~kept] = 0  # the clock knows better how long these took
-            understood += f"; times in column {table.columns.index(clock.name) + 1}"
-            break
-        if clock.named_as_time:
-            raise HeartCoreError(
-                f"{table.name}: the times in {_describe(table, clock.name)} do not keep step with the intervals, so "
-                "the rows are not one for each beat. Export beat-by-beat intervals, or remove that column."
-            )
+    if found := find_gaps(table, others, rr_s, kept):
+        clock, missing_s = found
+        start_time = clock.start_time
+        rr_s[~kept] = 0  # the clock knows better how long these took
+        understood += f"; times in column {table.columns.index(clock.name) + 1}"
     if rr_s[0] >= PAUSE_MS / 1000:
         notes.append(f"The first value ({rr_s[0]:.1f} s) is taken as the wait for the first beat, not as a pause.")
         kept[0] = False
     ends_s = np.cumsum(rr_s + missing_s)
     labels = None if labels is None else labels[kept]
     return Recording(1000 * rr_s[kept], ends_s[kept], labels, understood, tuple(notes), start_time)
-
-
-def _gaps_s(table: Table, clock: Column, rr_s: np.ndarray, kept: np.ndarray) -> np.ndarray | None:
-    """The time that is missing before each interval, or None if this column does not time these intervals."""
-    rows = np.flatnonzero(kept & ~np.isnan(clock.numbers.values))
-    if clock.is_even or len(rows) < max(MIN_INTERVALS, kept.sum()):
-        if clock.named_as_time and not clock.is_even and len(rows) < kept.sum():
-            row = int(np.argmax(kept & np.isnan(clock.numbers.values)))
-            raise HeartCoreError(clock.numbers.problems.get(row, f"{table.where(row, clock.name)} has no time."))
-        if not (clock.is_even and np.ptp(rr_s) < 0.005):  # only a fixed rate has even times
-            return None
-    stamps, rr_s = clock.numbers.values[rows], rr_s[rows]
-    steps = np.diff(stamps)
-    # A stamp may mark the end of its interval or the start, in any unit.
-    for lengths_s in (rr_s[1:], rr_s[:-1]):
-        tick_s = _tick_s(float(np.median(steps / lengths_s)))
-        unexplained_s, tolerance_s = steps * tick_s - lengths_s, STAMP_TOLERANCE_S
-        if np.median(np.abs(unexplained_s)) < 0.0015:
-            break
-    else:
-        paces = (stamps[8:] - stamps[:-8]) / (np.cumsum(rr_s)[8:] - np.cumsum(rr_s)[:-8])
-        pace = float(np.percentile(paces, 25))
-        tick_s = _tick_s(pace)
-        if not (0.8 < pace * tick_s < 1.25 and round(np.log10(tick_s), 6) % 3 == 0):
-            return None
-        unexplained_s = steps * tick_s - rr_s[1:]
-        tolerance_s = STAMP_TOLERANCE_S if np.median(np.abs(unexplained_s)) < 0.01 else _ARRIVAL_JITTER_S
-    backwards = steps * tick_s < -_CLOCK_SLIP_S
-    if backwards.any():
-        row = int(rows[1 + backwards.argmax()])
-        raise HeartCoreError(
-            f"{table.where(row, clock.name)} is earlier than the row before it. Sort the rows by time."
-        )
-    gaps_s = np.zeros(len(kept))
-    gaps_s[rows[1:]] = np.where(unexplained_s > tolerance_s, unexplained_s, 0)
-    return gaps_s
-
-
-def _tick_s(ticks_per_s: float) -> float:
-    """Seconds, milliseconds or the like where the pace is near one; else a whole sampling rate."""
-    for decimal in (1, 1e3, 1e6, 1e9):
-        if 0.8 < ticks_per_s / decimal < 1.25:
-            return 1 / decimal
-    return 1 / max(round(ticks_per_s), 1)
