@@ -59,12 +59,16 @@ def inputs_of(cohort: pd.DataFrame) -> np.ndarray:
 
 def place(key: str, value: float) -> tuple[Spread, Spread]:
     """Where a value lies among the healthy, and among those with heart failure."""
+    healthy, failing = (
+        Spread(low, median, high, 100 * float(np.mean(values < value))) for values, (low, median, high) in _groups(key)
+    )
+    return healthy, failing
+
+
+@cache
+def _groups(key: str) -> list[tuple[np.ndarray, list[float]]]:
+    """A measure's values and percentiles among the healthy, and among those with heart failure."""
     cohort = load_cohort()
     values, failing = cohort[key].to_numpy(), cohort["band"].to_numpy() > 0
-
-    def spread(group: np.ndarray) -> Spread:
-        group = group[~np.isnan(group)]
-        low, median, high = np.percentile(group, [5, 50, 95]).tolist()
-        return Spread(low, median, high, 100 * float(np.mean(group < value)))
-
-    return spread(values[~failing]), spread(values[failing])
+    groups = [values[members & ~np.isnan(values)] for members in (~failing, failing)]
+    return [(group, np.percentile(group, [5, 50, 95]).tolist()) for group in groups]

@@ -42,7 +42,7 @@ class Measurement:
     spectrum: Spectrum | None = field(default=None, repr=False)
 
     def count(self, *kinds: Kind) -> int:
-        return int(np.isin(self.kinds, kinds).sum())
+        return sum(int(np.count_nonzero(self.kinds == kind.value)) for kind in kinds)
 
     @property
     def caution(self) -> str:
