@@ -87,11 +87,11 @@ def overview(assessment: Assessment) -> dict[str, str | float | None]:
     return {
         "Band": grade.band if grade else "none",
         "Score": round(grade.heart_failure_score, 2) if grade else None,
-        "Hours": round(measurement.recording.duration_s / HOUR_S, 1),
+        "Flags": ", ".join([*flags, "HRV unreliable"] if measurement.caution else flags),
+        "Hours": round(measurement.recording.duration_s / HOUR_S, 2),
         "Mean rate (bpm)": rounded(measurement.hrv.mean_hr_bpm, 0),
         "SDNN (ms)": rounded(measurement.hrv.sdnn_ms, 0),
         "RMSSD (ms)": rounded(measurement.hrv.rmssd_ms, 0),
         "AF (%)": round(measurement.rhythm.af_pct, 1),
-        "Flags": ", ".join([*flags, "HRV unreliable"] if measurement.caution else flags),
         "No band because": assessment.not_graded_because,
     }

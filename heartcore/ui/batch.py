@@ -13,9 +13,11 @@ from heartcore.studies import load_study
 from heartcore.ui.downloads import csv_button
 from heartcore.ui.layout import plain
 from heartcore.ui.memory import remember
+from heartcore.ui.results import show_table
 from heartcore.ui.uploads import Chosen
 
 Fields = Callable[[Any], Mapping[str, Any]]
+_ERRORS_SHOWN = 20
 
 
 def pick_record(study: str, chosen: Chosen) -> Record | None:
@@ -73,7 +75,7 @@ def _rows(outcomes: Sequence[Outcome], fields: Fields) -> list[dict[str, Any]]:
 def _overview_table(outcomes: Sequence[Outcome], overview: Fields) -> pd.DataFrame:
     table = pd.DataFrame(_rows(outcomes, overview))
     if "error" in table:
-        table.insert(1 + ("patient" in table), "Error", table.pop("error"))
+        table.insert(1 + ("patient" in table), "Error", table.pop("error").mask(pd.notna, "Yes"))
     if "patient" in table and table["source"].nunique() == 1:
         del table["source"]
     return table.rename(columns={"source": "File", "patient": "Patient"})
@@ -82,9 +84,9 @@ def _overview_table(outcomes: Sequence[Outcome], overview: Fields) -> pd.DataFra
 def _pick(
     study: str, chosen: Chosen, outcomes: Sequence[Outcome], overview: Fields, fields: Fields, noun: str
 ) -> int | None:
-    failed = sum(outcome.error is not None for outcome in outcomes)
+    failed = [(outcome.name, outcome.error) for outcome in outcomes if outcome.error]
     with st.container(horizontal=True, vertical_alignment="center"):
-        problems = f", {failed:,} with an error" if failed else ""
+        problems = f", {len(failed):,} with an error" if failed else ""
         csv_button("All results (CSV)", f"{study}-results", lambda: _rows(outcomes, fields))
         st.markdown(f"**{len(outcomes):,} {noun}{problems}.** Click one to open it, or a heading to sort.")
     table = remember(study, "overview", chosen.token, lambda: _overview_table(outcomes, overview))
@@ -95,10 +97,12 @@ def _pick(
         placeholder="",
         on_select="rerun",
         selection_mode="single-cell",
-        column_config={"Error": st.column_config.TextColumn(width="medium")},
         lazy=False,
     ).selection.cells
     if not picked:
+        if failed:  # the table cannot wrap a long message
+            more = f": the first {_ERRORS_SHOWN}; the CSV has all" if len(failed) > _ERRORS_SHOWN else ""
+            show_table(["Where", "Cause"], failed[:_ERRORS_SHOWN], f"Errors{more}")
         return None
     position = picked[0][0]
     st.markdown(f"**Showing** {plain(outcomes[position].name)}")

@@ -68,6 +68,7 @@ def test_a_batch_opens_the_recording_that_was_clicked_after_sorting(page):
     visit(page, "/holter")
     upload(page, *map(as_upload, [*files, InputFile("empty.txt", b"")]))
     expect(page.get_by_text("4 recordings, 1 with an error")).to_be_visible()
+    expect(page.locator(".hc-table")).to_contain_text("empty.txt is empty")
     settle(page)
     table = page.get_by_test_id("stDataFrame").locator(".dvn-scroller")
     for y in (17, 52):  # the first heading, then the first row
