@@ -71,3 +71,8 @@ def test_times_that_cannot_be_used_are_named(calm_ms, stamp, with_intervals, mes
 def test_intervals_saved_to_one_decimal_give_no_hrv(calm_ms):
     with pytest.raises(HeartCoreError, match=r"rounded to 0\.1 s"):
         holter.read(InputFile("rr.txt", "\n".join(f"{rr / 1000:.1f}" for rr in calm_ms + 50).encode()))
+
+
+def test_stretches_stamped_hours_apart_are_not_joined(calm_ms):
+    with pytest.raises(HeartCoreError, match="no seconds"):
+        read(calm_ms, lambda at: "08:00" if at < START + timedelta(minutes=10) else "14:00")

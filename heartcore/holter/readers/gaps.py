@@ -48,12 +48,13 @@ def _refuse_hidden_gaps(table: Table, clock: Column, rr_s: np.ndarray) -> None:
     elif _SHORTENED_EPOCH.fullmatch(cells.iloc[0]):
         raise HeartCoreError(f"{where} are cut to {cells.iloc[0]}, which hides any gap. {ROUNDING_ADVICE}")
     elif clock.stated_unit == "s" and clock.is_shared_by_beats and np.ptp(clock.present):
-        steps_s = np.diff(clock.present)
-        # Rounding alone moves the lag by one step of the clock, so any more is a gap.
+        steps_s = np.abs(np.diff(clock.present))
+        # Rounding alone moves the lag by one step of the clock. A step of over a minute may itself be a gap.
+        rounding_s = min(steps_s[steps_s > 0].min(), 60)
         lags_s = (clock.numbers.values - np.cumsum(rr_s))[~np.isnan(clock.numbers.values)]
-        if np.ptp(lags_s) > np.abs(steps_s[steps_s != 0]).min() + _ARRIVAL_JITTER_S:
+        if np.ptp(lags_s) > rounding_s + _ARRIVAL_JITTER_S:
             raise HeartCoreError(
-                f"{where} show that beats are missing, but have no seconds to show where. {ROUNDING_ADVICE}"
+                f"{where} suggest that beats are missing, but have no seconds to show where. {ROUNDING_ADVICE}"
             )
 
 
